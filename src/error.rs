@@ -13,6 +13,9 @@ pub enum Error {
     /// The request makes no sense or lies past a stated limit.
     #[error("{0}")]
     Refused(String),
+    /// The values asked for are too many to keep. A [window](crate::Run::keep_window) may do.
+    #[error("{0}")]
+    NeedsWindow(String),
     /// The progress observer asked to stop. Everything computed so far is kept.
     #[error("stopped before the answer was complete")]
     Stopped,
@@ -25,11 +28,18 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
-    /// A window run met a heap that the values it keeps cannot decide. The heaps before it are kept.
-    #[error(
-        "heap {heap} is a new rare heap, or needs a split whose smaller part exceeds {depth}; \
-         go on with `sprague run --window` and a larger --depth"
-    )]
+    /// A table file fails a checksum or is cut off. [`Run::repair`](crate::Run::repair) mends it.
+    #[error("{}: {problem}", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// Which part is damaged.
+        problem: String,
+    },
+    /// A window run met a heap that the values it keeps cannot decide. The heaps before it are kept,
+    /// and a [deeper window](crate::Run::keep_window) goes on from there.
+    #[error("heap {heap} is a new rare heap, or needs a split whose smaller part exceeds {depth}")]
     #[non_exhaustive]
     TooDeep {
         /// The heap.
@@ -37,6 +47,9 @@ pub enum Error {
         /// The depth that was not enough.
         depth: u64,
     },
+    /// The writer that was given for a report failed.
+    #[error("cannot write the output: {0}")]
+    Output(#[source] io::Error),
     /// The operating system refused something.
     #[error("{action}: {source}")]
     #[non_exhaustive]
@@ -51,7 +64,7 @@ pub enum Error {
 impl Error {
     /// Whether the request was at fault, and not the machine or a stored file.
     pub fn is_bad_input(&self) -> bool {
-        matches!(self, Self::Refused(_))
+        matches!(self, Self::Refused(_) | Self::NeedsWindow(_))
     }
 
     /// An adapter for `map_err` that says what was being done.

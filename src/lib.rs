@@ -37,9 +37,9 @@ mod values;
 
 pub use engine::{Engine, Mask, Settings};
 pub use error::{Error, Result};
-pub use period::*;
-pub use rules::*;
-pub use run::*;
+pub use period::{Period, Proof, Verdict};
+pub use rules::{Game, ParseGameError};
+pub use run::{Check, HeapSet, Info, Limit, Progress, Run, Shard, Stats, Verified, WindowInfo};
 
 /// Compiles and runs the README's Rust example.
 #[cfg(doctest)]

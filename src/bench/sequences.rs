@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Task, Workload, scattered};
 use crate::period;
-use crate::report::{Format, Listing};
+use crate::report::{Format, Listing, Writer};
 use crate::values::Values;
 
 pub(super) fn period_search() -> Vec<Workload> {
@@ -59,9 +59,9 @@ pub(super) fn bfile() -> Vec<Workload> {
     let game = "0.6".parse().expect("a valid code");
     let library = move || {
         let mut text = Vec::with_capacity(16 * values.len());
-        let listing = Listing::new(&mut text, Format::Bfile, &game, FIRST, FIRST.into()).ok()?;
-        let mut listing = listing.without_heading();
-        listing.write(black_box(&values)).and_then(|()| listing.finish()).ok()?;
+        let listing = Listing::new(Format::Bfile).without_heading();
+        let mut writer = Writer::new(&listing, &mut text, &game, FIRST);
+        writer.write(black_box(&values)).and_then(|()| writer.finish()).ok()?;
         Some(text)
     };
     vec![task.way("scalar", scalar), task.way("library", library)]

@@ -60,7 +60,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         };
         return output::json(out, &answer);
     }
-    write!(out, "{} and {} ", output::title(games[0]), output::title(games[1]))?;
+    write!(out, "{} and {} ", games[0].title(), games[1].title())?;
     match first_difference {
         Some(difference) => {
             let [first, second] = difference.values;

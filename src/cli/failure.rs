@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use sprague::Error;
+
 /// How a command ends.
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -44,9 +46,23 @@ pub fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-impl From<sprague::Error> for Failure {
-    fn from(error: sprague::Error) -> Self {
-        if error.is_bad_input() { Self::usage(error) } else { Self::fault(error) }
+/// The library names the cause of an error. This is the command that gets past it, if one does.
+pub fn advice(error: &Error) -> &'static str {
+    match error {
+        Error::NeedsWindow(_) => "; `sprague run --window` keeps far less",
+        Error::Damaged { .. } => "; `sprague run --repair` recomputes what is lost",
+        Error::TooDeep { .. } => "; go on with `sprague run --window` and a larger --depth",
+        _ => "",
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        if let Error::Output(error) = error {
+            return error.into();
+        }
+        let message = format!("{error}{}", advice(&error));
+        if error.is_bad_input() { Self::Usage(message) } else { Self::Fault(message) }
     }
 }
 

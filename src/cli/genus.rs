@@ -6,8 +6,8 @@ use serde::Serialize;
 use sprague::Game;
 use sprague::misere::Genus;
 
+use super::misere::{self, Bounds};
 use super::numbers::{self, grouped};
-use super::quotient::search::{self, Bounds};
 use super::{Global, Out, Outcome, failure, output};
 
 /// List misère nim-values and genus symbols, and say which heaps are tame
@@ -53,7 +53,7 @@ impl Serialize for Rows<'_> {
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let genera =
-        search::watched(args.bounds.limits(), |search| search.genera(&args.game, args.last));
+        misere::watched(args.bounds.limits(), |search| search.genera(&args.game, args.last));
     if global.json {
         let answer = Answer {
             game: args.game.to_string(),
@@ -68,7 +68,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     if let Some(stop) = genera.stop {
         out.flush()?;
         let heap = grouped(genera.heaps.len() as u64);
-        failure::note(format_args!("Stopped at heap {heap}: {stop}.{}", search::advice(stop)));
+        failure::note(format_args!("Stopped at heap {heap}: {stop}.{}", misere::advice(stop)));
     }
     Ok(())
 }
@@ -76,7 +76,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 fn write_table(out: &mut Out, game: &Game, heaps: &[Genus]) -> Outcome {
     let margin = heaps.len().to_string().len().max(4);
     let width = heaps.iter().map(|genus| genus.to_string().len()).fold(5, usize::max);
-    writeln!(out, "{} in misère play", output::title(game))?;
+    writeln!(out, "{} in misère play", game.title())?;
     writeln!(out, "{:>margin$}  misère value  {:width$}  kind", "heap", "genus")?;
     for (heap, genus) in heaps.iter().enumerate() {
         let kind = if genus.is_tame() { "tame" } else { "wild" };

@@ -65,8 +65,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let positions = chosen(&solution, &args.position)?;
     match args.dot.as_deref() {
         Some(path) if path == Path::new("-") => return Ok(solution.write_dot(out)?),
-        Some(path) => write_dot(&solution, path)
-            .map_err(|error| Failure::fault(format!("cannot write {}: {error}", path.display())))?,
+        Some(path) => write_dot(&solution, path).map_err(output::cannot_write(path))?,
         None => {}
     }
     let (position_count, move_count) = (graph.position_count(), graph.move_count());
@@ -103,8 +102,7 @@ fn read(args: &Args) -> Outcome<Graph> {
     {
         return Err(Failure::usage("--dot would overwrite the input; name another file"));
     }
-    let source =
-        if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+    let source = input::name(path);
     let graph: Graph = input::read_text(path)?
         .parse()
         .map_err(|error| Failure::usage(format!("{source}: {error}")))?;

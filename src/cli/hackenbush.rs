@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 use sprague::partizan::{self, Edge, Picture, Player, Solution};
 
-use super::eval::{Limit, check_svg_name, explain, write_svg};
 use super::failure::note;
 use super::numbers::{self, grouped};
+use super::partizan::{Limit, check_svg_name, explain};
 use super::{Failure, Global, Out, Outcome, input, output};
 
 /// The longest value that is printed without --json or --full.
@@ -44,13 +44,14 @@ type Cuts = Result<[Vec<usize>; 2], String>;
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.svg.as_deref())?;
-    let refused = |error| Failure::usage(format!("{}: {}", args.file.display(), explain(&error)));
+    let refused =
+        |error| Failure::usage(format!("{}: {}", input::name(&args.file), explain(&error)));
     let picture: Picture = input::read_text(&args.file)?.parse().map_err(refused)?;
     let floating = picture.floating_edges();
     report_floating(&picture, &floating);
     // The drawing is made first, so that a picture too hard to solve still gets one.
     if let Some(path) = &args.svg {
-        write_svg(path, &picture.to_svg(&[], &[]))?;
+        output::write_file(path, picture.to_svg(&[], &[]))?;
     }
 
     let mut games = args.limit.games();
@@ -64,7 +65,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         let marked = cuts.as_ref().map(|cuts| cuts.concat()).unwrap_or_default();
         let value = value.as_ref().map(|value| format!("value {value}")).unwrap_or_default();
         let key = if marked.is_empty() { "" } else { "winning cuts are highlighted" };
-        write_svg(path, &picture.to_svg(&[&value, meaning(outcome), key], &marked))?;
+        output::write_file(path, picture.to_svg(&[&value, meaning(outcome), key], &marked))?;
     }
     if global.json {
         let listed = |numbers: &[usize]| -> Value {

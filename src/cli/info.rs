@@ -36,7 +36,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         return output::json(out, &answer);
     }
-    writeln!(out, "game           {}", output::title(run.game()))?;
+    writeln!(out, "game           {}", run.game().title())?;
     writeln!(out, "progress       {}", heaps(&info))?;
     writeln!(
         out,
@@ -68,12 +68,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 
 /// The state of a run, as `info` and `run` both give it.
 pub fn to_json(run: &Run, info: &Info) -> Value {
-    let (period, proof) = match &info.verdict {
-        Verdict::Proved(period, proof) => (Some(period), Some(proof.to_string())),
-        Verdict::Apparent(period) => (Some(period), None),
-        _ => (None, None),
-    };
-    json!({
+    let state = json!({
         "game": run.game().to_string(),
         "last_heap": info.last_heap,
         "heaps_computed": run.heaps_computed(),
@@ -86,13 +81,8 @@ pub fn to_json(run: &Run, info: &Info) -> Value {
         "bytes": info.bytes,
         "seconds": info.time.as_secs_f64(),
         "heaps_per_second": info.rate,
-        "status": info.verdict.status(),
-        "period": period.map(|found| found.period),
-        "preperiod": period.map(|found| found.preperiod),
-        "last_exception": period.and_then(|found| found.last_exception()),
-        "saltus": period.map(|found| found.saltus),
-        "proof": proof,
-    })
+    });
+    output::joined([state, super::period::to_json(&info.verdict)])
 }
 
 /// `heaps 0 to 1,000`
@@ -102,7 +92,7 @@ pub fn heaps(info: &Info) -> String {
 
 /// `proved, 12 from heap 71`
 pub fn period(verdict: &Verdict) -> String {
-    let (Verdict::Proved(found, _) | Verdict::Apparent(found)) = verdict else {
+    let Some(found) = verdict.proved_or_apparent() else {
         return "none found".into();
     };
     let saltus =

@@ -1,5 +1,6 @@
 //! Reading the text files that users bring.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -9,10 +10,15 @@ use super::{Failure, Outcome};
 /// The largest file that is read whole.
 const MAX_BYTES: u64 = 2 << 30;
 
+/// What messages call the file at `path`.
+pub fn name(path: &Path) -> Cow<'_, str> {
+    if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() }
+}
+
 /// The text of a file, or of standard input for `-`, with no byte-order mark and LF line ends.
 pub fn read_text(path: &Path) -> Outcome<String> {
     let unreadable = |problem: &dyn std::fmt::Display| {
-        Failure::usage(format!("cannot read {}: {problem}", path.display()))
+        Failure::usage(format!("cannot read {}: {problem}", name(path)))
     };
     let source: Box<dyn Read> = match path.to_str() {
         Some("-") => Box::new(io::stdin()),

@@ -3,9 +3,11 @@
 mod failure;
 mod input;
 mod interrupt;
+mod misere;
 mod numbers;
 mod options;
 mod output;
+mod partizan;
 mod progress;
 
 mod bench;
@@ -19,7 +21,6 @@ mod info;
 mod man;
 mod period;
 mod play;
-mod play_misere;
 mod plot;
 mod quotient;
 mod run;
@@ -27,7 +28,6 @@ mod stats;
 mod survey;
 mod values;
 mod verify;
-mod verify_bfile;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

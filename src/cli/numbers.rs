@@ -71,11 +71,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 
 /// Writes `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
-    let mut text = number.into().to_string();
-    for at in (1..text.len().saturating_sub(2)).rev().step_by(3) {
-        text.insert(at, ',');
-    }
-    text
+    thousands::Separable::separate_with_commas(&number.into())
 }
 
 #[cfg(test)]
@@ -103,11 +99,5 @@ mod tests {
         for text in ["", "h", "-1s", "1h30", "3 weeks"] {
             assert!(duration(text).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn thousands_are_grouped() {
-        let texts = [0u64, 999, 1000, 123_456, 1_234_567].map(grouped);
-        assert_eq!(texts, ["0", "999", "1,000", "123,456", "1,234,567"]);
     }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sprague::{Limit, Verdict};
 
 use super::numbers::{self, grouped};
@@ -44,7 +44,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let verdict = match run.period(limit) {
         // The heaps before a method's limit still have something to say.
         Err(error) if error.is_bad_input() && run.heaps_computed() > 0 => {
-            failure::note(format_args!("note: {error}"));
+            failure::note(format_args!("note: {error}{}", failure::advice(&error)));
             run.period(Limit::default().last_heap(run.heaps_computed() - 1))?
         }
         verdict => verdict?,
@@ -55,28 +55,12 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     // A table may hold more heaps than were looked at.
     let limit = args.limit.filter(|_| verdict.proved().is_none() && run.info().window.is_none());
     let heaps = run.heaps_computed().min(limit.map_or(u64::MAX, |last| last.saturating_add(1)));
-    let (period, proof) = match &verdict {
-        Verdict::Proved(period, proof) => (Some(period), Some(proof.to_string())),
-        Verdict::Apparent(period) => (Some(period), None),
-        _ => (None, None),
-    };
     if global.json {
-        return output::json(
-            out,
-            &json!({
-                "game": game.to_string(),
-                "status": verdict.status(),
-                "period": period.map(|found| found.period),
-                "preperiod": period.map(|found| found.preperiod),
-                "last_exception": period.and_then(|found| found.last_exception()),
-                "saltus": period.map(|found| found.saltus),
-                "proof": proof,
-                "heaps_computed": heaps,
-            }),
-        );
+        let (game, heaps) = (json!({"game": game.to_string()}), json!({"heaps_computed": heaps}));
+        return output::json(out, &output::joined([game, to_json(&verdict), heaps]));
     }
-    write!(out, "{}: ", output::title(game))?;
-    match period {
+    write!(out, "{}: ", game.title())?;
+    match verdict.proved_or_apparent() {
         Some(found) => {
             write!(
                 out,
@@ -96,7 +80,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         None => writeln!(out, "no period found")?,
     }
-    match proof {
+    match verdict.proof() {
         Some(proof) => writeln!(out, "Proof: {proof}.")?,
         None => writeln!(
             out,
@@ -106,4 +90,17 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         )?,
     }
     Ok(())
+}
+
+/// The keys that every command gives a verdict.
+pub fn to_json(verdict: &Verdict) -> Value {
+    let period = verdict.proved_or_apparent();
+    json!({
+        "status": verdict.status(),
+        "period": period.map(|found| found.period),
+        "preperiod": period.map(|found| found.preperiod),
+        "last_exception": period.and_then(|found| found.last_exception()),
+        "saltus": period.map(|found| found.saltus),
+        "proof": verdict.proof().map(ToString::to_string),
+    })
 }

@@ -73,17 +73,11 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     drop(watch);
 
     let bytes = if ends_in("png") { picture.to_png()? } else { picture.to_svg()?.into_bytes() };
-    std::fs::write(&args.file, bytes)
-        .map_err(|error| Failure::fault(format!("cannot write {name}: {error}")))?;
+    output::write_file(&args.file, bytes)?;
     let game = &args.source.game;
     if global.json {
         let answer = json!({"game": game.to_string(), "last_heap": last, "file": name.to_string()});
         return output::json(out, &answer);
     }
-    Ok(writeln!(
-        out,
-        "{}, heaps 0 to {}: wrote {name}",
-        output::title(game),
-        numbers::grouped(last)
-    )?)
+    Ok(writeln!(out, "{}, heaps 0 to {}: wrote {name}", game.title(), numbers::grouped(last))?)
 }

@@ -82,7 +82,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         return output::json(out, &answer);
     }
-    let (title, path) = (output::title(&args.game), args.table.display());
+    let (title, path) = (args.game.title(), args.table.display());
     writeln!(out, "{title}: {path} has {}", info::heaps(&after))?;
     if after.verdict.proved().is_some() {
         writeln!(out, "Period: {}.", info::period(&after.verdict))?;

@@ -52,7 +52,7 @@ struct Record {
 
 impl<'a> Answer<'a> {
     pub fn new(game: &Game, stats: &'a Stats) -> Self {
-        let (max_heap, max_value) = stats.records.last().copied().unwrap_or_default();
+        let (max_heap, max_value) = stats.largest();
         Self {
             game: game.to_string(),
             last_heap: stats.last_heap,
@@ -83,7 +83,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 
     let game = &args.source.game;
     if !global.json {
-        writeln!(out, "{}, heaps 0 to {}", output::title(game), grouped(stats.last_heap))?;
+        writeln!(out, "{}, heaps 0 to {}", game.title(), grouped(stats.last_heap))?;
         return describe(&stats, out);
     }
     output::json(out, &Answer::new(game, &stats))
@@ -95,7 +95,7 @@ pub fn describe(stats: &Stats, out: &mut Out) -> Outcome {
         Some(last) => format!("{}, the last at heap {}", grouped(set.count), grouped(last)),
         None => "none".into(),
     };
-    let (max_heap, max_value) = stats.records.last().copied().unwrap_or_default();
+    let (max_heap, max_value) = stats.largest();
     writeln!(out, "last value     {}", stats.last_value)?;
     writeln!(out, "largest value  {max_value}, first at heap {}", grouped(max_heap))?;
     let records = stats.records.iter().rev().skip(1).take(3);

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sprague::Game;
 use sprague::report::write_survey;
-use sprague::survey::{Findings, GameList, Shard, Status, Survey};
+use sprague::survey::{Findings, GameList, Status, Survey};
+use sprague::{Game, Shard};
 
 use super::failure::note;
 use super::numbers::{self, grouped};

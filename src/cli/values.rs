@@ -3,20 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
 use sprague::report::{Format, Listing, Sequence, write_rows};
-use sprague::{Limit, Run, Verdict};
+use sprague::{Limit, Run};
 
 use super::{Failure, Global, Out, Outcome, Source, numbers, progress};
 
 /// More nim-values than fit on a DATA line.
 const DATA_TERMS: u64 = 100;
-
-/// A listing that starts well before this heap and ends after it does not keep its values.
-const LONG: u64 = 10_000_000;
-
-/// Rows look for their period in at least this many heaps, even if they show fewer.
-const LEAST_SEARCH: u64 = 1 << 11;
 
 /// How long rows look for their period when no last heap is given.
 const SEARCH_TIME: Duration = Duration::from_secs(60);
@@ -151,19 +144,20 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let layout = if global.json { Layout::Json } else { args.format };
     args.check(layout)?;
     let last = args.last_heap(layout);
-    let format = match layout {
-        Layout::Text => Format::Text,
-        Layout::Bfile => Format::Bfile,
-        Layout::Csv => Format::Csv,
-        Layout::Json => Format::Json,
-        Layout::Data => Format::Data,
-        Layout::Rows => return rows(args, last, &mut args.source.open(global)?, out),
-    };
-    let mut last = last.ok_or_else(|| Failure::usage("give the last heap with -n N"))?;
+    if last.is_none() && layout != Layout::Rows {
+        return Err(Failure::usage("give the last heap with -n N"));
+    }
     let (game, mut run) = (&args.source.game, args.source.open(global)?);
     // On one terminal, a bar and the lines would overwrite each other.
-    let shows_bar = !io::stdout().is_terminal();
-    let _watch = shows_bar.then(|| progress::watch(&mut run, Some(last)));
+    let _watch = (!io::stdout().is_terminal()).then(|| progress::watch(&mut run, last));
+    let (format, mut last) = match (layout, last) {
+        (Layout::Rows, _) | (_, None) => return rows(args, last, &mut run, out),
+        (Layout::Text, Some(last)) => (Format::Text, last),
+        (Layout::Bfile, Some(last)) => (Format::Bfile, last),
+        (Layout::Csv, Some(last)) => (Format::Csv, last),
+        (Layout::Json, Some(last)) => (Format::Json, last),
+        (Layout::Data, Some(last)) => (Format::Data, last),
+    };
     let sequence = match args.derived.sequence() {
         Some(sequence) => sequence,
         None => {
@@ -175,47 +169,32 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
     };
 
-    let offset = args.offset.unwrap_or(if args.derived.is_none() { args.from.into() } else { 1 });
-    let mut listing = Listing::of(sequence, out, format, game, args.from, offset)?
-        .max_terms(args.terms.unwrap_or(u64::MAX));
+    let terms = args.terms.unwrap_or(u64::MAX);
+    let mut listing = Listing::new(format).sequence(sequence).max_terms(terms);
+    if let Some(offset) = args.offset {
+        listing = listing.offset(offset);
+    }
     if args.no_header {
         listing = listing.without_heading();
     } else if let Some(last) = args.last.filter(|_| !args.derived.is_none()) {
-        listing.comment(&format!("No heap past {last} was looked at."));
+        listing = listing.comment(&format!("No heap past {last} was looked at."));
     }
-    args.comment.iter().for_each(|text| listing.comment(text));
-    let (heaps, settings) = (args.from..=last, global.settings());
-    if args.from < LONG / 2
-        && last > LONG
-        && args.source.table.is_none()
-        && !args.derived.rare_heaps
-    {
-        let bar =
-            if shows_bar { ProgressBar::new(last - args.from) } else { ProgressBar::hidden() };
-        let bar = bar.with_finish(ProgressFinish::AndClear);
-        listing.write_in_passing::<Failure>(game, heaps, &settings, |done| bar.inc(done))?;
-    } else {
-        listing.write_from::<Failure>(&mut run, heaps, &settings)?;
-    }
-    Ok(listing.finish()?)
+    let listing = args.comment.iter().fold(listing, |listing, text| listing.comment(text));
+    Ok(listing.write(out, &mut run, args.from..=last)?)
 }
 
 /// Without a last heap, the rows end with the first whole period that has no exception.
 fn rows(args: &Args, last: Option<u64>, run: &mut Run, out: &mut Out) -> Outcome {
-    let watch = progress::watch(run, last);
-    let verdict = run.period(match last {
-        Some(last) => Limit::default().last_heap(last.max(LEAST_SEARCH)),
-        None => Limit::default().time(SEARCH_TIME),
-    })?;
-    drop(watch);
-    let last = match (last, &verdict) {
-        (Some(last), _) => last,
-        (None, Verdict::Proved(found, _) | Verdict::Apparent(found)) => {
+    let last = match last {
+        Some(last) => last,
+        None => {
+            let found = run.period(Limit::default().time(SEARCH_TIME))?.proved_or_apparent();
+            let found = found
+                .ok_or_else(|| Failure::usage("no period was found, so give -n N and --width W"))?;
             let width = args.width.unwrap_or(found.period);
             let clean_from = found.preperiod.max(args.from).div_ceil(width).saturating_mul(width);
             clean_from.saturating_add(found.period.next_multiple_of(width) - 1)
         }
-        _ => return Err(Failure::usage("no period was found, so give -n N and --width W")),
     };
-    write_rows(out, run, args.from..=last, &verdict, args.width)
+    Ok(write_rows(out, run, args.from..=last, args.width)?)
 }

@@ -100,14 +100,14 @@ impl Forms {
         places.sort_unstable();
         places.dedup();
         let genera = || places.iter().map(|&place| &self.genera[place as usize]);
-        let nim_value = mex(genera().map(Genus::nim_value).collect());
+        let nim_value = mex(genera().map(Genus::nim_value));
         let settled = genera().map(|genus| genus.exponents().len()).max().unwrap_or(2);
         let mut exponents: Vec<usize> = Vec::new();
         loop {
             // A move in one of the added heaps of 2 leaves a heap of 1, or nothing.
             let twos = exponents.len();
             let added = exponents.last().into_iter().flat_map(|&fewer| [fewer, fewer ^ 1]);
-            let next = mex(genera().map(|genus| genus.exponent(twos)).chain(added).collect());
+            let next = mex(genera().map(|genus| genus.exponent(twos)).chain(added));
             if twos >= settled && next == exponents[twos - 2] {
                 break;
             }

@@ -12,6 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::limits::{Meter, Stop};
 use crate::Game;
+use crate::play::Nimber;
 
 /// A game that is not 0. Its options are sums of parts with lower numbers.
 pub(super) type Part = u32;
@@ -150,12 +151,6 @@ fn tidy(mut sum: Sum) -> Sum {
 }
 
 /// The least number that is not among `values`.
-pub(super) fn mex(values: Vec<usize>) -> usize {
-    let mut seen = vec![false; values.len()];
-    for value in values {
-        if let Some(seen) = seen.get_mut(value) {
-            *seen = true;
-        }
-    }
-    seen.iter().take_while(|&&seen| seen).count()
+pub(super) fn mex(values: impl IntoIterator<Item = usize>) -> usize {
+    Nimber::mex(values.into_iter().map(|value| Nimber::new(value as u128))).get() as usize
 }

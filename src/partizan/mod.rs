@@ -2,7 +2,7 @@
 //!
 //! | For | Use |
 //! |---|---|
-//! | expressions, as `sprague eval` reads them | [`Calculator`] |
+//! | expressions written as text | [`Calculator`] |
 //! | short games in canonical form | [`Games`] |
 //! | finite, infinite and infinitesimal numbers | [`Surreal`] |
 //! | red, blue and green Hackenbush | [`Picture`] |

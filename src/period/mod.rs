@@ -5,6 +5,8 @@ mod saltus;
 mod search;
 mod theorem;
 
+use std::fmt;
+
 pub(crate) use closed::closed_form;
 pub use theorem::Proof;
 
@@ -72,6 +74,36 @@ impl Verdict {
             Self::Proved(period, _) => Some(*period),
             _ => None,
         }
+    }
+
+    /// The period, even if it is only a guess.
+    pub fn proved_or_apparent(&self) -> Option<Period> {
+        match self {
+            Self::Proved(period, _) | Self::Apparent(period) => Some(*period),
+            Self::None => None,
+        }
+    }
+
+    /// Why the period holds, if it is proved.
+    pub fn proof(&self) -> Option<&Proof> {
+        match self {
+            Self::Proved(_, proof) => Some(proof),
+            _ => None,
+        }
+    }
+}
+
+/// A few words that say whether it is proved, such as `proved period 12 from heap 71`.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Period { period, preperiod, saltus }) = self.proved_or_apparent() else {
+            return f.write_str("no period found");
+        };
+        write!(f, "{} period {period}", self.status())?;
+        if saltus > 0 {
+            write!(f, " with saltus {saltus}")?;
+        }
+        write!(f, " from heap {preperiod}")
     }
 }
 

@@ -1,12 +1,10 @@
-//! Writing a sequence of nim-values as it is computed.
+//! What a listing of a sequence holds, and its heading.
 
-use std::io::{self, Write};
+use std::io::Write;
+use std::ops::RangeInclusive;
 
-use super::{Sequence, lines, title};
-use crate::Game;
-
-/// The characters in the DATA field of an OEIS entry, as its style sheet suggests.
-const DATA_LENGTH: usize = 260;
+use super::{Sequence, Writer, stream};
+use crate::{Error, Game, Run};
 
 /// A way to write a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,64 +22,51 @@ pub enum Format {
     Data,
 }
 
-/// A sequence being written, in constant memory.
+/// How to write a game's nim-values, or a sequence derived from them.
 ///
 /// ```
 /// use sprague::report::{Format, Listing};
+/// use sprague::{Run, Settings};
 ///
+/// let mut kayles = Run::new(&"kayles".parse()?, &Settings::default())?;
 /// let mut text = Vec::new();
-/// let mut listing = Listing::new(&mut text, Format::Csv, &"kayles".parse()?, 4, 4)?;
-/// listing.write(&[1, 4])?;
-/// listing.finish()?;
+/// Listing::new(Format::Csv).write(&mut text, &mut kayles, 4..=5)?;
 /// assert_eq!(text, b"heap,value\n4,1\n5,4\n");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Listing<W: Write> {
-    out: W,
-    format: Format,
-    sequence: Sequence,
-    /// The heap of the next value.
-    heap: u128,
-    record: Option<u128>,
-    offset: i128,
-    written: u64,
-    max_terms: u64,
-    /// Characters of the DATA line so far.
-    length: usize,
-    /// Text that goes out with the next terms. A computation that fails at once prints no heading.
-    buffer: Vec<u8>,
+#[derive(Clone, Debug)]
+pub struct Listing {
+    pub(super) format: Format,
+    pub(super) sequence: Sequence,
+    pub(super) max_terms: u64,
+    offset: Option<i128>,
+    has_heading: bool,
+    comments: Vec<String>,
 }
 
-impl<W: Write> Listing<W> {
-    /// Starts the values of `game` from heap `first`, whose line is numbered `offset`.
-    pub fn new(out: W, format: Format, game: &Game, first: u64, offset: i128) -> io::Result<Self> {
-        Self::of(Sequence::Values, out, format, game, first, offset)
+impl Listing {
+    /// Every nim-value, under a heading.
+    pub fn new(format: Format) -> Self {
+        Self {
+            format,
+            sequence: Sequence::Values,
+            max_terms: u64::MAX,
+            offset: None,
+            has_heading: true,
+            comments: Vec::new(),
+        }
     }
 
-    /// Starts a sequence drawn from the heaps from `first` on. Its first term is numbered `offset`.
-    pub fn of(
-        sequence: Sequence,
-        out: W,
-        format: Format,
-        game: &Game,
-        first: u64,
-        offset: i128,
-    ) -> io::Result<Self> {
-        if offset.unsigned_abs() > u64::MAX.into() {
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, "the offset is too large"));
-        }
-        Ok(Self {
-            out,
-            format,
-            sequence,
-            heap: first.into(),
-            record: None,
-            offset,
-            written: 0,
-            max_terms: u64::MAX,
-            length: 0,
-            buffer: heading(sequence, format, game, first, offset).into_bytes(),
-        })
+    /// Lists this sequence.
+    #[must_use]
+    pub fn sequence(self, sequence: Sequence) -> Self {
+        Self { sequence, ..self }
+    }
+
+    /// Gives the first term this number. The default is its heap, or 1 in a derived sequence.
+    #[must_use]
+    pub fn offset(self, offset: i128) -> Self {
+        Self { offset: Some(offset), ..self }
     }
 
     /// Writes no more than this many terms.
@@ -92,78 +77,51 @@ impl<W: Write> Listing<W> {
 
     /// Leaves out the heading of a text, b-file or CSV listing.
     #[must_use]
-    pub fn without_heading(mut self) -> Self {
-        if self.format != Format::Json {
-            self.buffer.clear();
-        }
-        self
+    pub fn without_heading(self) -> Self {
+        Self { has_heading: false, ..self }
     }
 
     /// Adds comment lines to a text or b-file listing. The other formats have none.
-    pub fn comment(&mut self, text: &str) {
+    #[must_use]
+    pub fn comment(mut self, text: &str) -> Self {
+        let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty());
+        self.comments.extend(lines.map(|line| format!("# {line}\n")));
+        self
+    }
+
+    /// Writes the terms that `heaps` give, as they are computed.
+    ///
+    /// If the run has a second thread, the engine works on it while this one writes. A game with
+    /// few rare heaps is listed in constant memory, even if it has no period.
+    pub fn write(
+        &self,
+        out: impl Write,
+        run: &mut Run,
+        heaps: RangeInclusive<u64>,
+    ) -> Result<(), Error> {
+        if self.offset.is_some_and(|offset| offset.unsigned_abs() > u64::MAX.into()) {
+            return Err(Error::Refused("an offset must lie between -2^64 and 2^64".into()));
+        }
+        let mut writer = Writer::new(self, out, run.game(), *heaps.start());
+        stream::feed(&mut writer, run, heaps)?;
+        writer.finish().map_err(Error::Output)
+    }
+
+    /// The number of the first term, in a listing from heap `first`.
+    pub(super) fn offset_at(&self, first: u64) -> i128 {
+        self.offset.unwrap_or(if self.sequence == Sequence::Values { first.into() } else { 1 })
+    }
+
+    /// All that comes before the first term.
+    pub(super) fn opening(&self, game: &Game, first: u64) -> String {
+        let mut text = String::new();
+        if self.has_heading || self.format == Format::Json {
+            text = heading(self.sequence, self.format, game, first, self.offset_at(first));
+        }
         if matches!(self.format, Format::Text | Format::Bfile) {
-            for line in text.split(['\n', '\r']).filter(|line| !line.is_empty()) {
-                self.buffer.extend(format!("# {line}\n").bytes());
-            }
+            text += &self.comments.concat();
         }
-    }
-
-    /// Whether the listing takes no more terms, so that the computation can stop.
-    pub fn is_full(&self) -> bool {
-        self.written >= self.max_terms
-    }
-
-    /// Takes the nim-values of the next heaps, and writes the terms that they give.
-    pub fn write(&mut self, values: &[u128]) -> io::Result<()> {
-        let derived;
-        let terms = if self.sequence == Sequence::Values {
-            values
-        } else {
-            derived = self.sequence.terms(self.heap, values, &mut self.record);
-            &derived
-        };
-        self.heap += values.len() as u128;
-        let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
-        let index = self.offset + i128::from(self.written);
-        match self.format {
-            Format::Text | Format::Bfile => lines::append(&mut self.buffer, index, b' ', terms),
-            Format::Csv => lines::append(&mut self.buffer, index, b',', terms),
-            Format::Json => self.append_list(terms, ",", usize::MAX),
-            Format::Data => self.append_list(terms, ", ", DATA_LENGTH),
-        }
-        self.written += terms.len() as u64;
-        self.out.write_all(&self.buffer)?;
-        self.buffer.clear();
-        self.out.flush()
-    }
-
-    /// Ends the sequence and flushes it.
-    pub fn finish(mut self) -> io::Result<()> {
-        match self.format {
-            Format::Json => self.buffer.extend(b"]}\n"),
-            Format::Data => self.buffer.push(b'\n'),
-            _ => {}
-        }
-        self.out.write_all(&self.buffer)?;
-        self.out.flush()
-    }
-
-    fn append_list(&mut self, terms: &[u128], separator: &str, max_length: usize) {
-        let mut digits = itoa::Buffer::new();
-        for &term in terms {
-            let separator = if self.length == 0 { "" } else { separator };
-            let term = match u32::try_from(term) {
-                Ok(small) => digits.format(small),
-                Err(_) => digits.format(term),
-            };
-            self.length += separator.len() + term.len();
-            if self.length > max_length {
-                self.max_terms = 0;
-                return;
-            }
-            self.buffer.extend(separator.as_bytes());
-            self.buffer.extend(term.as_bytes());
-        }
+        text
     }
 }
 
@@ -181,7 +139,7 @@ fn heading(sequence: Sequence, format: Format, game: &Game, first: u64, offset: 
         Format::Text => format!("# {game}: {meaning}\n"),
         Format::Bfile => format!(
             "# Game {}: {meaning}.\n# Computed by sprague {}.\n",
-            title(game),
+            game.title(),
             env!("CARGO_PKG_VERSION")
         ),
         Format::Csv => format!("{},{}\n", if by_heap { "heap" } else { "n" }, sequence.term_name()),

@@ -4,13 +4,13 @@ mod bfile;
 mod compare;
 mod lines;
 mod listing;
-mod passing;
 #[cfg(feature = "plot")]
 mod plot;
 mod rows;
 mod sequence;
 mod stream;
 mod tables;
+mod writer;
 
 use std::ops::RangeInclusive;
 
@@ -22,30 +22,16 @@ pub use plot::Picture;
 pub use rows::write_rows;
 pub use sequence::Sequence;
 pub use tables::write_survey;
+pub(crate) use writer::Writer;
 
-use crate::{Error, Game, Period, Result, Run, Verdict};
+use crate::{Error, Limit, Result, Run, Verdict};
 
-/// A game's code, and its name if it has one.
-fn title(game: &Game) -> String {
-    let name = game.name().map(|name| format!(" ({name})"));
-    format!("{game}{}", name.unwrap_or_default())
-}
+/// A period is looked for in at least this many heaps, even if fewer are shown.
+const LEAST_SEARCH: u64 = 1 << 11;
 
-/// The period in a verdict, be it proved or apparent.
-fn found_period(verdict: &Verdict) -> Option<Period> {
-    match verdict {
-        Verdict::Proved(period, _) | Verdict::Apparent(period) => Some(*period),
-        Verdict::None => None,
-    }
-}
-
-/// A verdict in a few words, which say whether it is proved.
-fn describe(verdict: &Verdict) -> String {
-    let Some(Period { period, preperiod, saltus, .. }) = found_period(verdict) else {
-        return "no period found".into();
-    };
-    let saltus = if saltus > 0 { format!(" with saltus {saltus}") } else { String::new() };
-    format!("{} period {period}{saltus} from heap {preperiod}", verdict.status())
+/// The verdict on a period, for a display that ends at heap `last`.
+fn verdict_for(run: &mut Run, last: u64) -> Result<Verdict> {
+    run.period(Limit::default().last_heap(last.max(LEAST_SEARCH)))
 }
 
 fn largest_value(run: &mut Run, heaps: RangeInclusive<u64>) -> Result<u128> {

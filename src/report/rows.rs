@@ -3,40 +3,40 @@
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use super::{describe, found_period, largest_value, title};
+use super::{largest_value, verdict_for};
 use crate::{Error, Period, Run, Verdict};
 
 /// The longest period that is laid out. One period is held in memory.
 const MAX_PERIOD: u64 = 1 << 24;
 
-/// Writes the values of `heaps` in rows of `width`, or else of the period in `verdict`.
+/// Writes the values of `heaps` in rows of `width`, or else of the period that they show.
 ///
 /// Each row starts at a multiple of the width. A `*` marks each value that differs from the one
 /// that the period, carried backwards, would give its heap.
-pub fn write_rows<E: From<Error> + From<io::Error>>(
+pub fn write_rows(
     mut out: impl Write,
     run: &mut Run,
     heaps: RangeInclusive<u64>,
-    verdict: &Verdict,
     width: Option<u64>,
-) -> Result<(), E> {
-    let period = found_period(verdict);
+) -> Result<(), Error> {
+    let verdict = verdict_for(run, *heaps.end())?;
+    let period = verdict.proved_or_apparent();
     let width = width.or(period.map(|found| found.period)).filter(|&width| width > 0);
     let width = width.ok_or_else(|| {
         let heaps = run.heaps_computed();
         Error::Refused(format!("no period shows in {heaps} heaps, so the rows need a width"))
     })?;
     if period.is_some_and(|found| found.period > MAX_PERIOD) || width > MAX_PERIOD {
-        return Err(Error::Refused(format!("rows and periods end at {MAX_PERIOD} heaps")).into());
+        return Err(Error::Refused(format!("rows and periods end at {MAX_PERIOD} heaps")));
     }
     let pattern = period.map(|period| Pattern::of(run, period)).transpose()?;
     let (first, last) = (*heaps.start(), *heaps.end());
     let digits = |number: u128| number.checked_ilog10().unwrap_or(0) as usize + 1;
-    let (margin, column) = (digits(last.into()), digits(largest(run, &heaps, verdict)?));
+    let (margin, column) = (digits(last.into()), digits(largest(run, &heaps, &verdict)?));
 
     let legend = if pattern.is_some() { "; * marks an exception" } else { "" };
-    writeln!(out, "# {}: {}{legend}", title(run.game()), describe(verdict))?;
-    run.for_each(heaps, |start, values| {
+    writeln!(out, "# {}: {verdict}{legend}", run.game().title()).map_err(Error::Output)?;
+    let mut write = |start: u64, values: &[u128]| -> io::Result<()> {
         for (heap, &value) in (start..=last).zip(values) {
             let place = heap % width;
             if place == 0 || heap == first {
@@ -53,8 +53,9 @@ pub fn write_rows<E: From<Error> + From<io::Error>>(
             };
             write!(out, " {value:>column$}{mark}")?;
         }
-        Ok::<(), E>(())
-    })
+        Ok(())
+    };
+    run.for_each(heaps, |start, values| write(start, values).map_err(Error::Output))
 }
 
 /// The largest value in `heaps`. A proved period puts it among the first of them or the last.

@@ -59,6 +59,11 @@ impl Game {
         names::name_of(&self.to_string())
     }
 
+    /// The code, with the name if there is one: `0.77 (Kayles)`.
+    pub fn title(&self) -> String {
+        self.name().map_or_else(|| self.to_string(), |name| format!("{self} ({name})"))
+    }
+
     /// Calls `visit` with the heaps that each move from `heap` leaves, in ascending order.
     pub(crate) fn for_each_option(&self, heap: u64, mut visit: impl FnMut(&[u64])) {
         self.digits(heap).for_each(|(take, digit)| digit.for_each_option(heap - take, &mut visit));

@@ -63,12 +63,12 @@ impl Run {
             if run.fold_at.is_some() {
                 run.provide(last, Need::Summary)?;
                 if let Some(file) = run.table.file().filter(|_| run.verdict.proved().is_some()) {
-                    file.notes().covered = last.max(file.notes().covered);
+                    file.notes_mut().covered = last.max(file.notes().covered);
                 }
                 return Ok(());
             }
             if let Some(shortage) = run.table.shortage(last) {
-                return Err(Error::Refused(format!("{shortage}; --window keeps far less")));
+                return Err(Error::NeedsWindow(shortage));
             }
             run.table.expect(last.saturating_add(1))?;
             while run.len() <= last {

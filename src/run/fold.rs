@@ -48,7 +48,7 @@ impl Run {
 
     fn note_depth(&mut self) {
         if let Some(file) = self.table.file() {
-            file.notes().depth = self.depth;
+            file.notes_mut().depth = self.depth;
         }
     }
 

@@ -1,10 +1,11 @@
-//! The state of a run, as `sprague info` shows it.
+//! The state of a run.
 
 use std::time::Duration;
 
 use super::{Run, Stats};
 use crate::Result;
 use crate::period::{self, Verdict};
+use crate::table::Table;
 
 /// Where a run stands.
 #[derive(Clone, Debug)]
@@ -44,7 +45,7 @@ pub struct WindowInfo {
 
 impl Run {
     /// Where the run stands. This reads no values.
-    pub fn info(&mut self) -> Info {
+    pub fn info(&self) -> Info {
         let mut info = Info {
             last_heap: self.len().checked_sub(1),
             wants_window: self.fold_at.is_some(),
@@ -60,7 +61,7 @@ impl Run {
             rate: 0,
             verdict: self.verdict.clone(),
         };
-        if let Some(file) = self.table.file() {
+        if let Table::File(file) = &self.table {
             (info.bytes, info.running) = (file.bytes(), file.is_busy());
             let notes = file.notes();
             (info.time, info.rate) = (Duration::from_millis(notes.milliseconds), notes.rate);

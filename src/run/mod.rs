@@ -6,21 +6,25 @@
 mod drive;
 mod fold;
 mod info;
+mod passing;
 mod plan;
 mod read;
 mod recurrence;
 mod search;
+mod shard;
 mod stats;
 mod store;
 mod tally;
 mod verify;
 mod window;
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
 pub use info::{Info, WindowInfo};
+pub use shard::Shard;
 pub use stats::{HeapSet, Stats};
 pub use verify::{Check, Verified};
 
@@ -119,6 +123,17 @@ pub struct Run {
     observer: Observer,
 }
 
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("game", &format_args!("{}", self.game))
+            .field("table", &self.table())
+            .field("heaps_computed", &self.heaps_computed())
+            .field("verdict", &self.verdict)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Run {
     /// A computation that keeps its values in memory.
     pub fn new(game: &Game, settings: &Settings) -> Result<Self> {
@@ -151,6 +166,10 @@ impl Run {
     /// The game.
     pub fn game(&self) -> &Game {
         &self.game
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     /// The path of the run's table, if it has one.

@@ -60,15 +60,15 @@ impl Run {
         if self.has(last) || may_fold && self.suits_window()? {
             return Ok(());
         }
+        let problem = format!("{shortage}; the first {} heaps prove no period", self.len());
+        if !may_fold && self.suits_window()? {
+            return Err(Error::NeedsWindow(problem));
+        }
         let advice = match need {
-            _ if !may_fold && self.suits_window()? => "`sprague run --window` reaches further",
             Need::Summary if !may_fold => "ask for fewer heaps",
             _ => "a window does not suit this game, so ask for fewer heaps",
         };
-        let heaps = self.len();
-        Err(Error::Refused(format!(
-            "{shortage}; the first {heaps} heaps prove no period; {advice}"
-        )))
+        Err(Error::Refused(format!("{problem}; {advice}")))
     }
 
     /// Lets the run fold into a window if the values up to `last` are too many to keep.

@@ -34,6 +34,13 @@ pub struct Stats {
     pub rare: Option<HeapSet>,
 }
 
+impl Stats {
+    /// The largest value, as `(heap, value)` with the first heap that has it.
+    pub fn largest(&self) -> (u64, u64) {
+        self.records.last().copied().unwrap_or_default()
+    }
+}
+
 /// Some of the heaps of a sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -62,7 +62,7 @@ impl Run {
         let entries: Vec<Vec<u8>> = file.journal().0.into_iter().map(Vec::from).collect();
         file.drop_damaged_blocks();
         if file.len() < stored || had_journal {
-            (file.notes().proved, file.notes().covered) = (None, 0);
+            (file.notes_mut().proved, file.notes_mut().covered) = (None, 0);
         }
         let mut restored = None;
         if !entries.is_empty() {
@@ -165,7 +165,7 @@ impl Run {
         self.pace.saved = Instant::now();
         let (heaps, time) =
             (std::mem::take(&mut self.pace.heaps), std::mem::take(&mut self.pace.time));
-        let notes = file.notes();
+        let notes = file.notes_mut();
         notes.milliseconds = notes.milliseconds.saturating_add(time.as_millis() as u64);
         if heaps > 0 && (time >= SOONEST || notes.milliseconds < 1000) {
             notes.rate = (heaps as f64 / time.as_secs_f64()) as u64;

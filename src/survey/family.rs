@@ -115,7 +115,7 @@ fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
 
 /// Fills in the figures of `shift` zeros followed by the heaps that `stats` describes.
 fn with_stats(row: Row, stats: &Stats, shift: u64) -> Row {
-    let (max_heap, max_value) = stats.records.last().copied().unwrap_or_default();
+    let (max_heap, max_value) = stats.largest();
     let mut row = Row {
         heaps_computed: Some(stats.last_heap + 1 + shift),
         max_value: Some(max_value),

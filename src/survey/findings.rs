@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Row;
-use super::shard::{self, Shard};
+use crate::Shard;
 
 const VERSION: u32 = 1;
 
@@ -78,7 +78,7 @@ impl Findings {
 
     /// The name of its files without their endings: `survey`, or one like `shard-3-of-8`.
     pub fn file_stem(&self) -> String {
-        shard::file_stem(self.shard)
+        file_stem(self.shard)
     }
 
     /// Joins the shards in `sources`, which are their JSON files or folders that hold them.
@@ -90,14 +90,14 @@ impl Findings {
             sources.iter().map(|path| shard_files(path)).collect::<Result<Vec<_>, _>>()?.concat()
         {
             let part = Part::read(path)?;
-            let same_index = shards.get(&part.shard.index);
+            let same_index = shards.get(&part.shard.index());
             if let Some(other) = same_index.or(shards.values().next()) {
                 other.check_fits(&part)?;
             }
-            shards.insert(part.shard.index, part);
+            shards.insert(part.shard.index(), part);
         }
         let first = shards.values().next().ok_or(MergeError("no shards were given".into()))?;
-        let (scope, count) = (first.findings.scope.clone(), first.shard.count);
+        let (scope, count) = (first.findings.scope.clone(), first.shard.count());
         let missing = (1..=count).filter(|index| !shards.contains_key(index));
         let listed: Vec<_> = missing.take(20).map(|index| format!("{index}/{count}")).collect();
         if !listed.is_empty() {
@@ -146,7 +146,7 @@ impl Part {
 
     fn check_fits(&self, other: &Self) -> Result<(), MergeError> {
         let (ours, theirs) = (&self.findings, &other.findings);
-        let conflict = if self.shard.count != other.shard.count {
+        let conflict = if self.shard.count() != other.shard.count() {
             "they divide the survey into different numbers of shards"
         } else if ours.scope.games_crc32 != theirs.scope.games_crc32 {
             "they come from different lists of games"
@@ -163,6 +163,11 @@ impl Part {
 
 fn fault(path: &Path, problem: impl std::fmt::Display) -> MergeError {
     MergeError(format!("{}: {problem}", path.display()))
+}
+
+/// The name, without its ending, of the files of a shard or of a whole survey.
+pub(super) fn file_stem(shard: Option<Shard>) -> String {
+    shard.map_or("survey".into(), |shard| format!("shard-{}-of-{}", shard.index(), shard.count()))
 }
 
 /// The file itself, or the shards in a folder.

@@ -19,7 +19,6 @@ mod findings;
 mod journal;
 mod list;
 mod row;
-mod shard;
 mod sitting;
 mod standard;
 
@@ -32,14 +31,13 @@ pub use findings::{Findings, MergeError};
 pub use list::GameList;
 pub(crate) use row::SPREADSHEET_PREFIX;
 pub use row::{Row, Status};
-pub use shard::Shard;
 pub use standard::StandardForm;
 
 use self::family::Family;
 use self::findings::Scope;
 use self::journal::Journal;
 use self::sitting::{Job, Pulse, Sitting};
-use crate::{Error, Result, Settings};
+use crate::{Error, Result, Settings, Shard};
 
 /// Games, and a budget for each. Without a budget, a game is computed until its period is proved.
 #[derive(Clone, Debug)]
@@ -70,6 +68,8 @@ impl Survey {
     }
 
     /// Does only this part of the survey. [`Findings::merge`] joins the parts.
+    ///
+    /// Cousins stay together, so no game is computed in two parts.
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
@@ -95,7 +95,7 @@ impl Survey {
         std::fs::create_dir_all(&work)
             .map_err(Error::io(format!("cannot make {}", work.display())))?;
         let (journal, mut known) =
-            Journal::open(&work.join(shard::file_stem(self.shard) + ".jsonl"))?;
+            Journal::open(&work.join(findings::file_stem(self.shard) + ".jsonl"))?;
         let ours = |family: usize| self.shard.is_none_or(|shard| shard.holds(family));
         let mut jobs = Vec::new();
         for (index, family) in Family::gather(&self.games).into_iter().enumerate() {

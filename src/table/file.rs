@@ -62,7 +62,7 @@ fn unusable(path: &Path, problem: impl Into<String>) -> Error {
 }
 
 fn damaged(path: &Path, what: &str) -> Error {
-    unusable(path, format!("{what}; `sprague run --repair` recomputes what is lost"))
+    Error::Damaged { path: path.into(), problem: what.into() }
 }
 
 /// The two copies of the header, or as much of them as there is.
@@ -135,8 +135,12 @@ impl TableFile {
         &self.rules
     }
 
-    pub fn notes(&mut self) -> &mut Notes {
+    pub fn notes_mut(&mut self) -> &mut Notes {
         &mut self.header.notes
+    }
+
+    pub fn notes(&self) -> &Notes {
+        &self.header.notes
     }
 
     pub fn is_writer(&self) -> bool {

@@ -80,7 +80,8 @@ fn a_wrong_value_under_a_right_checksum_is_found_by_one_shard() {
     fs::write(&path, bytes).unwrap();
     assert!(failure(1, &["verify", "--table", &path, "--full"]).contains("heap 11000 is stored"));
     let mut run = Run::load(&path, &Settings::default()).unwrap();
-    let shards = (1..=3).map(|index| run.verify(Check::default().full().shard(index, 3).unwrap()));
+    let shards = (1..=3).map(|index| sprague::Shard::new(index, 3).unwrap());
+    let shards = shards.map(|shard| run.verify(Check::default().full().shard(shard)));
     assert_eq!(shards.filter(Result::is_err).count(), 1);
 }
 

@@ -7,10 +7,11 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sprague::partizan::{Answer, Calculator, Error, ErrorKind, Games};
+use sprague::partizan::{Answer, Calculator};
 
 use super::failure::note;
-use super::{Failure, Global, Out, Outcome, input, numbers, output};
+use super::partizan::{Limit, check_svg_name, explain};
+use super::{Failure, Global, Out, Outcome, input, output};
 
 const SYNTAX: &str = "\
 Values:
@@ -49,47 +50,6 @@ pub struct Args {
     limit: Limit,
 }
 
-/// The limit on work, which `hackenbush` shares.
-#[derive(clap::Args, Debug)]
-pub struct Limit {
-    /// Give up on an operation on games after this many steps
-    #[arg(long, value_name = "STEPS", value_parser = numbers::count)]
-    #[arg(default_value_t = Games::DEFAULT_LIMIT)]
-    limit: u64,
-}
-
-impl Limit {
-    pub fn games(&self) -> Games {
-        Games::with_limit(self.limit)
-    }
-}
-
-/// An error's message, with the way round it if there is one.
-pub fn explain(error: &Error) -> String {
-    match error.kind() {
-        ErrorKind::TooSlow => format!("{error}; --limit raises it"),
-        _ => error.to_string(),
-    }
-}
-
-/// Refuses a name that promises another format, before any work is done.
-pub fn check_svg_name(path: Option<&Path>) -> Outcome {
-    match path {
-        Some(path) if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg")) => {
-            Err(Failure::usage(format!(
-                "{}: the drawing is SVG, so end its name in .svg",
-                path.display()
-            )))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub fn write_svg(path: &Path, svg: &str) -> Outcome {
-    std::fs::write(path, svg)
-        .map_err(|error| Failure::fault(format!("cannot write {}: {error}", path.display())))
-}
-
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.thermograph.as_deref())?;
     let calculator = Calculator::with_games(args.limit.games());
@@ -107,7 +67,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let thermograph = session.calculator.thermograph(&answer);
     let thermograph = thermograph
         .map_err(|error| Failure::usage(format!("there is no thermograph: {}", explain(&error))))?;
-    write_svg(path, &thermograph.to_svg(answer.text()))
+    output::write_file(path, thermograph.to_svg(answer.text()))
 }
 
 struct Session<'a> {
@@ -129,8 +89,7 @@ impl Session<'_> {
 
     fn file(&mut self, path: &Path) -> Outcome {
         let text = input::read_text(path)?;
-        let name =
-            if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() };
+        let name = input::name(path);
         for (number, statement) in place::statements(&text) {
             self.evaluate(statement, &format!("{name}, line {number}: "), false)?;
         }

@@ -6,7 +6,7 @@ use sprague::Game;
 use sprague::play::{self, Move, Sum};
 
 use super::{position, print};
-use crate::cli::{Failure, Out, Outcome, numbers, output};
+use crate::cli::{Failure, Out, Outcome, numbers};
 
 const HELP: &str = "Type a heap and what it becomes: `7 -> 4`, `7 -> 2 3` or `7 -> 0`; or \
                     `take 3 from 7`.\nAlso `hint`, `help` and `quit`. Whoever cannot move loses.";
@@ -41,7 +41,7 @@ fn heaps(sum: &Sum) -> Vec<(Game, u64)> {
 fn write_position(sum: &Sum, out: &mut Out) -> Outcome {
     for same in heaps(sum).chunk_by(|a, b| a.0 == b.0) {
         let sizes: Vec<String> = same.iter().map(|heap| heap.1.to_string()).collect();
-        writeln!(out, "  {}: {}", output::title(&same[0].0), sizes.join(" "))?;
+        writeln!(out, "  {}: {}", same[0].0.title(), sizes.join(" "))?;
     }
     Ok(())
 }

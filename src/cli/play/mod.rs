@@ -1,8 +1,9 @@
 //! `sprague play`
 
 mod interactive;
+mod misere;
 mod position;
-pub mod print;
+mod print;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -12,7 +13,7 @@ use serde::Serialize;
 use sprague::play::{self, Sum};
 use sprague::{Game, Limit, Run};
 
-use super::{Failure, Global, Out, Outcome, numbers, output, play_misere, progress};
+use super::{Failure, Global, Out, Outcome, numbers, output, progress};
 
 /// How long to compute when no time is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -78,13 +79,7 @@ struct Heap {
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let heaps = position::read(&args.position)?;
     if args.misere {
-        return play_misere::run(
-            &heaps,
-            args.time.unwrap_or(DEFAULT_TIME),
-            args.max_moves,
-            global,
-            out,
-        );
+        return misere::run(&heaps, args.time.unwrap_or(DEFAULT_TIME), args.max_moves, global, out);
     }
     if args.interactive && global.json {
         return Err(Failure::usage("--interactive has no JSON form; leave out --json"));
@@ -139,8 +134,7 @@ fn write_values(sum: &Sum, out: &mut Out) -> Outcome {
     };
     let mut rows = vec![["game", "heap", "value", "binary"].map(String::from)];
     rows.extend(
-        sum.heaps()
-            .map(|(game, heap, value)| row(output::title(game), heap.to_string(), value.get())),
+        sum.heaps().map(|(game, heap, value)| row(game.title(), heap.to_string(), value.get())),
     );
     rows.push(row("nim-sum".into(), String::new(), sum.value().get()));
     let [a, b, c, d] = std::array::from_fn(|column| {

@@ -1,4 +1,4 @@
-//! The expression language of `sprague eval`.
+//! The expression language.
 
 mod bars;
 mod evaluate;

@@ -6,7 +6,7 @@ use plotters::style::{RGBColor, WHITE};
 
 use super::colour::{self, BLUES, ORANGES, Ramp, VIRIDIS};
 use super::grid::{Bins, Grid, Mean};
-use crate::report::{Sequence, describe, found_period, largest_value, title};
+use crate::report::{Sequence, largest_value};
 use crate::{Mask, Result, Run, Verdict};
 
 /// Up to this many heaps are drawn one by one, and up to this many rare ones get a mark.
@@ -109,7 +109,7 @@ impl Outline {
 
 impl Figure {
     fn new(run: &Run, what: &str, subtitle: String, x: Axis, y: Axis) -> Self {
-        let mut game = title(run.game());
+        let mut game = run.game().title();
         if let Some((cut, _)) = game.char_indices().nth(40) {
             game.replace_range(cut.., "…");
         }
@@ -196,7 +196,7 @@ impl Figure {
         verdict: &Verdict,
         area: (u32, u32),
     ) -> Result<Self> {
-        let period = found_period(verdict).map(|found| found.period);
+        let period = verdict.proved_or_apparent().map(|found| found.period);
         let width = width.or(period).unwrap_or(last.isqrt() + 1);
         let (x, y) = (Bins::new(width - 1, area.0), Bins::new(last / width, area.1));
         let grid = Grid::<Mean>::wrapped(run, last, width, x, y)?;
@@ -208,7 +208,7 @@ impl Figure {
             Raster::new(area, x, y, |column, row| grid.get(column, row).get().map_or(WHITE, shade));
 
         let (heaps, row) = (grouped(last), grouped(width));
-        let subtitle = format!("heaps 0 to {heaps} in rows of {row}; {}", describe(verdict));
+        let subtitle = format!("heaps 0 to {heaps} in rows of {row}; {}", verdict);
         let across = Axis::linear(format!("heap modulo {row}"), x.whole_span());
         let (name, span) = ("first heap of the row".into(), y.whole_span());
         let down = Axis { name, span: span.end..span.start, ticks: Ticks::Times(width) };
@@ -224,8 +224,5 @@ impl Figure {
 
 /// A number with commas between its thousands.
 pub(super) fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
+    thousands::Separable::separate_with_commas(&number)
 }

@@ -10,13 +10,10 @@ mod figure;
 mod grid;
 
 use self::figure::Figure;
-use crate::{Error, Limit, Result, Run};
+use crate::{Error, Result, Run};
 
 /// The last heap of a picture. Every heap is visited, even once a period is proved.
 const MAX_HEAP: u64 = 100_000_000_000;
-
-/// A period is looked for in at least this many heaps, even if fewer are drawn.
-const LEAST_SEARCH: u64 = 1 << 11;
 
 /// A picture of the heaps from 0 to some last one. Its size is `(width, height)` in pixels.
 ///
@@ -52,7 +49,7 @@ impl Picture {
         if width.is_some_and(|width| !(1..=MAX_HEAP).contains(&width)) {
             return Err(Error::Refused(format!("a row holds 1 to {MAX_HEAP} heaps")));
         }
-        let verdict = run.period(Limit::default().last_heap(last.max(LEAST_SEARCH)))?;
+        let verdict = super::verdict_for(run, last)?;
         Ok(Self { figure: Figure::wrapped(run, last, width, &verdict, area)?, size })
     }
 

@@ -52,7 +52,7 @@ impl Crew {
         work: impl Fn(usize) -> Result<(), Mismatch> + Sync,
     ) -> Result<Option<Mismatch>> {
         let mut pieces: Vec<usize> =
-            (0..count).skip(self.check.shard).step_by(self.check.shards).collect();
+            (0..count).filter(|&piece| self.check.shard.holds(piece)).collect();
         if !self.check.full {
             // The last piece first, then ever closer ones, spread over the whole run.
             pieces.sort_by_key(|piece| (count - 1 - piece).reverse_bits());
@@ -80,7 +80,8 @@ impl Crew {
                     Err(RecvTimeoutError::Disconnected) => break,
                     Err(RecvTimeoutError::Timeout) => {}
                 }
-                let done = self.derived.load(Relaxed).saturating_mul(self.check.shards as u64);
+                let done =
+                    self.derived.load(Relaxed).saturating_mul(self.check.shard.count().into());
                 outcome = outcome.and_then(|()| observer.report(done, "checking"));
                 let timed_out = !self.check.full && started.elapsed() > SAMPLE_TIME;
                 self.halted.store(timed_out || outcome.is_err(), Relaxed);

@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use self::crew::{Crew, Mismatch};
 use self::scalar::{Scalar, by_definition, rare_heaps};
 use self::stretch::Stretches;
-use super::Run;
+use super::{Run, Shard};
 use crate::engine::Sparse;
 use crate::values::at_width;
 use crate::{Error, Period, Result, period};
@@ -24,14 +24,12 @@ const SAMPLED: usize = 32;
 #[derive(Clone, Copy, Debug)]
 pub struct Check {
     full: bool,
-    /// Counted from 0.
-    shard: usize,
-    shards: usize,
+    shard: Shard,
 }
 
 impl Default for Check {
     fn default() -> Self {
-        Self { full: false, shard: 0, shards: 1 }
+        Self { full: false, shard: Shard::WHOLE }
     }
 }
 
@@ -42,19 +40,20 @@ impl Check {
         Self { full: true, ..self }
     }
 
-    /// Does only share `index` of `count`, counted from 1. Together the shares cover everything.
-    pub fn shard(self, index: usize, count: usize) -> Result<Self> {
-        if !(1..=count).contains(&index) {
-            return Err(Error::Refused(format!(
-                "there is no shard {index} of {count}; shards are counted from 1"
-            )));
-        }
-        Ok(Self { shard: index - 1, shards: count, ..self })
+    /// Does only this part of the check. Together the parts cover everything.
+    #[must_use]
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard, ..self }
+    }
+
+    /// Whether every heap is checked here.
+    fn is_complete(self) -> bool {
+        self.full && self.shard == Shard::WHOLE
     }
 
     /// Says what a mismatch shows. Unless all earlier heaps were checked, the fault may be theirs.
     fn describe(self, heap: usize, stored: u32, derived: u32) -> String {
-        if self.full && self.shards == 1 {
+        if self.is_complete() {
             return format!("heap {heap} is stored as {stored}, but its value is {derived}");
         }
         format!(
@@ -164,7 +163,7 @@ impl Run {
         if let Some(mismatch) = crew.share(stretches.count(), &mut self.observer, check)? {
             return Ok(Some(mismatch.problem));
         }
-        if !crew.check.full || crew.check.shards > 1 {
+        if !crew.check.is_complete() {
             return Ok(None);
         }
         let mut histogram =

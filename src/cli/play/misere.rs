@@ -7,9 +7,9 @@ use serde_json::json;
 use sprague::misere::{Limits, Method};
 use sprague::{Game, play};
 
-use super::play::print;
-use super::quotient::search;
-use super::{Failure, Global, Out, Outcome, output};
+use super::print;
+use crate::cli::misere::watched;
+use crate::cli::{Failure, Global, Out, Outcome, output};
 
 /// Prints the misère outcome and winning moves of a sum of heaps.
 pub fn run(
@@ -20,7 +20,7 @@ pub fn run(
     out: &mut Out,
 ) -> Outcome {
     let limits = Limits::default().time(time);
-    let found = search::watched(limits, |search| search.analyse(heaps, max_moves));
+    let found = watched(limits, |search| search.analyse(heaps, max_moves));
     let found = found.map_err(|stop| {
         Failure::fault(format!(
             "no answer, because {stop}. No verified misère quotient covers these heaps, and the \
@@ -51,7 +51,7 @@ pub fn run(
     }
     for run in heaps.chunk_by(|a, b| a.0 == b.0) {
         let sizes: Vec<String> = run.iter().map(|heap| heap.1.to_string()).collect();
-        writeln!(out, "{}: {}", output::title(&run[0].0), sizes.join(" + "))?;
+        writeln!(out, "{}: {}", run[0].0.title(), sizes.join(" + "))?;
     }
     writeln!(out, "Misère play, decided by {reason}.")?;
     print::write_moves(out, heaps, found.outcome, &found.moves, found.cut)?;

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use sprague::misere::{Limits, Search, Stop};
 
-use crate::cli::interrupt;
-use crate::cli::numbers::{self, grouped};
+use super::interrupt;
+use super::numbers::{self, grouped};
 
 /// How long to search when no time is given.
-pub const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 /// The time before progress first shows, and between its updates.
 const REDRAW: Duration = Duration::from_millis(250);

@@ -1,13 +1,15 @@
 //! `sprague verify`
 
+mod bfile;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use sprague::{Check, Game, Run, Verified};
+use sprague::{Check, Game, Run, Shard, Verified};
 
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, Source, output, progress, verify_bfile};
+use super::{Failure, Global, Out, Outcome, Source, output, progress};
 
 /// Check a table by checksums and recomputation, or check a b-file
 #[derive(clap::Args, Debug)]
@@ -25,8 +27,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "bfile")]
     full: bool,
     /// Do only the I-th of N equal shares of the work, counted from 1
-    #[arg(long, value_name = "I/N", conflicts_with = "bfile", value_parser = shard)]
-    shard: Option<(usize, usize)>,
+    #[arg(long, value_name = "I/N", conflicts_with = "bfile")]
+    shard: Option<Shard>,
     /// Check this OEIS b-file against the game's values
     #[arg(long, value_name = "FILE", requires = "game")]
     bfile: Option<PathBuf>,
@@ -35,18 +37,11 @@ pub struct Args {
     from: Option<u64>,
 }
 
-fn shard(text: &str) -> Result<(usize, usize), String> {
-    let parts = text.split_once('/');
-    let numbers =
-        parts.and_then(|(index, count)| index.trim().parse().ok().zip(count.trim().parse().ok()));
-    numbers.ok_or_else(|| format!("`{text}` is not a shard; write it like 2/8"))
-}
-
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     match (&args.game, &args.bfile, &args.table) {
         (Some(game), Some(file), table) => {
             let source = Source { game: game.clone(), table: table.clone() };
-            verify_bfile::run(&source, file, args.from, global, out)
+            bfile::run(&source, file, args.from, global, out)
         }
         (_, _, Some(table)) => check_table(args, table, global, out),
         _ => Err(Failure::usage("say what to check: --table PATH, or a game and --bfile FILE")),
@@ -54,15 +49,12 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 }
 
 fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Outcome {
-    let (index, count) = args.shard.unwrap_or((1, 1));
-    let check = Check::default().shard(index, count)?;
-    let mut run = Run::load(path, &global.settings())?;
-    if let Some(game) = args.game.as_ref().filter(|&game| game != run.game()) {
-        let (path, held) = (path.display(), run.game());
-        return Err(Failure::fault(format!(
-            "{path}: this table holds the game {held}, not {game}"
-        )));
-    }
+    let (index, count) = args.shard.map_or((1, 1), |shard| (shard.index(), shard.count()));
+    let check = args.shard.into_iter().fold(Check::default(), Check::shard);
+    let mut run = match &args.game {
+        Some(game) if path.exists() => Run::open(game, path, &global.settings())?,
+        _ => Run::load(path, &global.settings())?,
+    };
     let last = args.full.then_some(run.heaps_computed());
     let watch = progress::watch(&mut run, last);
     let verified = run.verify(if args.full { check.full() } else { check })?;
@@ -88,7 +80,7 @@ fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Outc
         );
     }
     let share = if count > 1 { format!(" in shard {index}/{count}") } else { String::new() };
-    writeln!(out, "{}: nothing wrong{share} with {}", output::title(run.game()), path.display())?;
+    writeln!(out, "{}: nothing wrong{share} with {}", run.game().title(), path.display())?;
     writeln!(out, "checksums   all good (blocks: {blocks})")?;
     writeln!(out, "recomputed  {} of {} heaps", grouped(recomputed), grouped(heaps))?;
     if let Some(window) = run.info().window {

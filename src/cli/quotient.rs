@@ -1,14 +1,12 @@
 //! `sprague quotient`
 
-pub(super) mod search;
-
 use std::io::Write;
 
 use serde::Serialize;
 use sprague::Game;
 use sprague::misere::{Monoid, Quotient};
 
-use self::search::Bounds;
+use super::misere::{self, Bounds};
 use super::numbers::{self, grouped};
 use super::{Global, Out, Outcome, failure, output};
 
@@ -34,7 +32,7 @@ pub struct Args {
     #[arg(long, visible_alias = "table", alias = "multiplication-table")]
     multiplication: bool,
     /// Give up on a quotient with more elements than this [default: 10,000]
-    #[arg(long, value_name = "N", value_parser = search::order)]
+    #[arg(long, value_name = "N", value_parser = misere::order)]
     max_order: Option<usize>,
     #[command(flatten)]
     bounds: Bounds,
@@ -43,7 +41,7 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let limits = args.bounds.limits();
     let limits = args.max_order.map_or(limits, |order| limits.order(order));
-    let quotient = search::watched(limits, |search| match args.heap {
+    let quotient = misere::watched(limits, |search| match args.heap {
         Some(last) => search.partial_quotient(&args.game, last),
         None => search.quotient(&args.game),
     });
@@ -62,7 +60,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
              larger ones may be infinite.{}",
             grouped(answer.heap + 1),
             grouped(answer.heap),
-            search::advice(stop)
+            misere::advice(stop)
         ));
     }
     Ok(())
@@ -150,7 +148,7 @@ impl<'a> Answer<'a> {
             Some(_) => "misère quotient of the whole game".into(),
             None => format!("partial misère quotient to heap {}", grouped(self.heap)),
         };
-        let (title, plural) = (output::title(game), if self.p_size == 1 { "" } else { "s" });
+        let (title, plural) = (game.title(), if self.p_size == 1 { "" } else { "s" });
         writeln!(out, "{title}: {scope}, order {}, {} P-element{plural}", self.order, self.p_size)?;
         let relations = self.presentation.relations.iter().map(|(a, b)| format!("{a} = {b}"));
         write_list(out, "Generators:", &self.presentation.generators)?;

@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Serialize;
 use sprague::report::{BFile, BFileError, Fit, WrongTerm};
 
-use super::failure::note;
-use super::numbers::grouped;
-use super::{Failure, Global, Out, Outcome, Source, input, output, progress};
+use crate::cli::failure::note;
+use crate::cli::numbers::grouped;
+use crate::cli::{Failure, Global, Out, Outcome, Source, input, output, progress};
 
 #[derive(Serialize)]
 struct Answer {
@@ -39,7 +39,7 @@ pub fn run(
     global: &Global,
     out: &mut Out,
 ) -> Outcome {
-    let name = file.display();
+    let name = input::name(file);
     let bfile = BFile::parse(&input::read_text(file)?).map_err(|error| match error {
         BFileError::Numbering { .. } => Failure::fault(format!("{name}: {error}")),
         _ => Failure::usage(format!("{name}: {error}")),
@@ -59,7 +59,7 @@ pub fn run(
     };
     drop(watch);
 
-    let game = output::title(&source.game);
+    let game = source.game.title();
     if global.json {
         let first_wrong =
             wrong.clone().map(|WrongTerm { line, index, heap, found, expected, .. }| Wrong {
@@ -82,7 +82,10 @@ pub fn run(
         output::json(out, &answer)?;
     } else if let Some(first) = right_from {
         let (count, last) = (grouped(terms as u64), first + (terms as u64 - 1));
-        writeln!(out, "{name}: all {count} terms match {game}, heaps {first} to {last}.")?;
+        match terms {
+            1 => writeln!(out, "{name}: its one term matches {game}, heap {first}.")?,
+            _ => writeln!(out, "{name}: all {count} terms match {game}, heaps {first} to {last}.")?,
+        }
     }
     if right_from.is_some() {
         return Ok(());

@@ -1,0 +1,102 @@
+//! Turning nim-values into the text of a listing, a chunk at a time.
+
+use std::io::{self, Write};
+
+use super::{Format, Listing, Sequence, lines};
+use crate::Game;
+
+/// The characters in the DATA field of an OEIS entry, as its style sheet suggests.
+const DATA_LENGTH: usize = 260;
+
+/// A listing being written.
+pub(crate) struct Writer<W: Write> {
+    out: W,
+    format: Format,
+    sequence: Sequence,
+    /// The heap of the next value.
+    heap: u128,
+    record: Option<u128>,
+    offset: i128,
+    written: u64,
+    max_terms: u64,
+    /// Characters of the DATA line so far.
+    length: usize,
+    /// Text that goes out with the next terms. A computation that fails at once prints no heading.
+    buffer: Vec<u8>,
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts `listing` at heap `first` of `game`.
+    pub fn new(listing: &Listing, out: W, game: &Game, first: u64) -> Self {
+        Self {
+            out,
+            format: listing.format,
+            sequence: listing.sequence,
+            heap: first.into(),
+            record: None,
+            offset: listing.offset_at(first),
+            written: 0,
+            max_terms: listing.max_terms,
+            length: 0,
+            buffer: listing.opening(game, first).into_bytes(),
+        }
+    }
+
+    /// Whether the listing takes no more terms, so that the computation can stop.
+    pub fn is_full(&self) -> bool {
+        self.written >= self.max_terms
+    }
+
+    /// Takes the nim-values of the next heaps, and writes the terms that they give.
+    pub fn write(&mut self, values: &[u128]) -> io::Result<()> {
+        let derived;
+        let terms = if self.sequence == Sequence::Values {
+            values
+        } else {
+            derived = self.sequence.terms(self.heap, values, &mut self.record);
+            &derived
+        };
+        self.heap += values.len() as u128;
+        let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
+        let index = self.offset + i128::from(self.written);
+        match self.format {
+            Format::Text | Format::Bfile => lines::append(&mut self.buffer, index, b' ', terms),
+            Format::Csv => lines::append(&mut self.buffer, index, b',', terms),
+            Format::Json => self.append_list(terms, ",", usize::MAX),
+            Format::Data => self.append_list(terms, ", ", DATA_LENGTH),
+        }
+        self.written += terms.len() as u64;
+        self.out.write_all(&self.buffer)?;
+        self.buffer.clear();
+        self.out.flush()
+    }
+
+    /// Ends the sequence and flushes it.
+    pub fn finish(mut self) -> io::Result<()> {
+        match self.format {
+            Format::Json => self.buffer.extend(b"]}\n"),
+            Format::Data => self.buffer.push(b'\n'),
+            _ => {}
+        }
+        self.out.write_all(&self.buffer)?;
+        self.out.flush()
+    }
+
+    fn append_list(&mut self, terms: &[u128], separator: &str, max_length: usize) {
+        let mut digits = itoa::Buffer::new();
+        for &term in terms {
+            let separator = if self.length == 0 { "" } else { separator };
+            let term = match u32::try_from(term) {
+                Ok(small) => digits.format(small),
+                Err(_) => digits.format(term),
+            };
+            self.length += separator.len() + term.len();
+            if self.length > max_length {
+                self.max_terms = 0;
+                return;
+            }
+            self.buffer.extend(separator.as_bytes());
+            self.buffer.extend(term.as_bytes());
+        }
+    }
+}
