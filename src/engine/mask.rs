@@ -38,6 +38,10 @@ impl Mask {
         (bits != 0).then_some(Self { bits, odd_splits })
     }
 
+    pub(super) fn toggled(self, bit: u32) -> Self {
+        Self { bits: self.bits ^ bit, ..self }
+    }
+
     /// The mask with the fewest rare heaps, given how many even and odd heaps have each value.
     ///
     /// Entry `m` of the Walsh-Hadamard transform of the counts is rare minus common under mask `m`.

@@ -95,7 +95,12 @@ impl OctalSolver {
     pub fn new(moves: Octal, settings: &Settings, past: Values<'_>, depth: usize) -> Self {
         let may_slide = settings.engine != Engine::Dense && past.len() / 2 > depth;
         let sparse = may_slide.then(|| Sparse::best(&moves, past));
-        let sparse = sparse.filter(|sparse| choice::is_settled(&moves, sparse, past.len(), depth));
+        let mut sparse =
+            sparse.filter(|sparse| choice::is_settled(&moves, sparse, past.len(), depth));
+        if let Some(sparse) = &mut sparse {
+            // The solver before this one may have halted at the first value with a new bit.
+            sparse.admit_new_bit(past.len() as u64, past.bits());
+        }
         let history = match &sparse {
             Some(sparse) => {
                 let base = past.len() - depth.max(sparse.last_rare()) - moves.longest - 1;

@@ -59,6 +59,19 @@ impl Sparse {
         });
     }
 
+    /// Makes `heap` common in case its value is the first to need a bit above all in `bits`.
+    ///
+    /// That value is a power of two. No earlier one has its bit, so the mask is free to count the
+    /// bit or not, and the rare heaps stay the same. It tells whether the mask had to change.
+    pub fn admit_new_bit(&mut self, heap: u64, bits: u32) -> bool {
+        let bit = (u64::from(bits) + 1).next_power_of_two();
+        let changes = (2..1 << 16).contains(&bit) && self.mask.is_rare(heap, bit);
+        if changes {
+            self.mask = self.mask.toggled(bit as u32);
+        }
+        changes
+    }
+
     /// The last rare heap, or 0.
     pub fn last_rare(&self) -> usize {
         self.rare.last().map_or(0, |tap| tap.heap)

@@ -176,7 +176,9 @@ impl Run {
             Err(Halt::Failed(error)) => return Err(error),
             Err(Halt::Shallow { .. }) => {
                 drop(solver);
-                self.deepen_further()?;
+                if !self.admit_new_bit() {
+                    self.deepen_further()?;
+                }
             }
             Err(Halt::Wide) => {
                 return Err(Error::Refused("a window holds only values below 65,536".into()));

@@ -81,6 +81,15 @@ impl Run {
         Ok(())
     }
 
+    /// Changes the mask if the next heap may be undecided only because its value has a new bit.
+    pub(super) fn admit_new_bit(&mut self) -> bool {
+        let (_, largest) = self.tally.stats(&self.game).largest();
+        // Its solver has the old mask, which is right only up to here.
+        self.cursor = Default::default();
+        let window = self.window.as_mut();
+        window.is_some_and(|window| window.sparse.admit_new_bit(window.len, largest as u32))
+    }
+
     /// Doubles the depth, because the next heap cannot be decided at this one.
     pub(super) fn deepen_further(&mut self) -> Result<()> {
         let depth = self.table.len() - 1;

@@ -39,6 +39,28 @@ fn recurrence_finds_the_least_period_and_preperiod() {
 }
 
 #[test]
+fn a_value_with_a_new_bit_changes_the_mask_and_not_the_depth() {
+    // 64 first comes at heap 22,778 of 0.56, and 256 at heap 654,707 of 4.324.
+    for (code, depth, before, last) in
+        [("0.56", 8192, 22_000, 60_000), ("4.324", 1 << 17, 650_000, 670_000)]
+    {
+        let ((_folder, path), mut full) = (scratch(), in_memory(code));
+        let mut run = Run::open(&game(code), &path, &Settings::default()).unwrap();
+        run.keep_window(Some(depth)).unwrap();
+        let (_, largest) = run.stats(before).unwrap().largest();
+        assert_eq!(run.info().window.map(|window| window.depth), Some(depth), "{code}");
+        let stats = run.stats(last).unwrap();
+        assert!(stats.largest().1 >= (largest + 1).next_power_of_two(), "{code}");
+        assert_eq!(run.info().window.map(|window| window.depth), Some(depth), "{code}");
+        assert_eq!(stats, full.stats(last).unwrap(), "{code}");
+
+        let mut reopened = Run::load(&path, &Settings::default()).unwrap();
+        assert!(reopened.values(0..=last).unwrap() == full.values(0..=last).unwrap(), "{code}");
+        reopened.verify(Check::default()).unwrap();
+    }
+}
+
+#[test]
 fn the_shallowest_windows_deepen_and_never_guess() {
     let mut random = fastrand::Rng::with_seed(6);
     let some = (0..40).map(|_| format!("{}.{:03o}", 4 * random.u8(..2), random.u32(..512)));
