@@ -96,12 +96,31 @@ pub struct Solver<G: Impartial> {
     limit: usize,
 }
 
+/// Positions this far above the latest one give up their lists of options, and list them again later.
+///
+/// Otherwise a long play through positions with many options would take quadratic memory.
+const LISTED: usize = 64;
+
 /// A position that waits for the values of its options, or of its parts.
 struct Frame<P> {
     /// `None` for a sum.
     position: Option<P>,
     waiting: Vec<P>,
     values: Vec<Nimber>,
+    /// Whether both lists were given up.
+    forgotten: bool,
+}
+
+impl<P> Frame<P> {
+    fn new(position: Option<P>, waiting: Vec<P>) -> Self {
+        Self { position, waiting, values: Vec::new(), forgotten: false }
+    }
+
+    fn forget(&mut self) {
+        if self.position.is_some() {
+            (self.waiting, self.values, self.forgotten) = (Vec::new(), Vec::new(), true);
+        }
+    }
 }
 
 impl<G: Impartial> Solver<G> {
@@ -151,7 +170,8 @@ impl<G: Impartial> Solver<G> {
 
     fn search(&mut self, root: G::Position, stack: &mut Vec<Frame<G::Position>>) -> Result<Nimber> {
         // The root is the only part of a sum.
-        let mut frame = Frame { position: None, waiting: vec![root], values: Vec::new() };
+        let mut frame = Frame::new(None, vec![root]);
+        let mut listed_from = 0;
         loop {
             let value = match frame.waiting.pop() {
                 Some(next) => match self.values.get(&next) {
@@ -160,13 +180,25 @@ impl<G: Impartial> Solver<G> {
                         let repeated = known.is_some();
                         stack.push(frame);
                         frame = self.open(next, repeated, stack.len())?;
+                        // This position will be remembered, so those that start again get further.
+                        while frame.position.is_some() && listed_from + LISTED < stack.len() {
+                            stack[listed_from].forget();
+                            listed_from += 1;
+                        }
                         continue;
                     }
                 },
                 None => {
                     let value = self.close(frame);
                     let Some(parent) = stack.pop() else { return Ok(value) };
-                    frame = parent;
+                    frame = match parent {
+                        Frame { position: Some(position), forgotten: true, .. } => {
+                            let options = self.game.options(&position);
+                            Frame::new(Some(position), options)
+                        }
+                        parent => parent,
+                    };
+                    listed_from = listed_from.min(stack.len());
                     value
                 }
             };
@@ -193,14 +225,11 @@ impl<G: Impartial> Solver<G> {
         }
         let parts = self.game.parts(&position).filter(|parts| !parts.contains(&position));
         Ok(match parts {
-            Some(waiting) => Frame { position: None, waiting, values: Vec::new() },
+            Some(parts) => Frame::new(None, parts),
             None => {
                 self.values.insert(position.clone(), None);
-                Frame {
-                    waiting: self.game.options(&position),
-                    position: Some(position),
-                    values: Vec::new(),
-                }
+                let options = self.game.options(&position);
+                Frame::new(Some(position), options)
             }
         })
     }

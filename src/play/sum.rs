@@ -115,8 +115,10 @@ impl Sum {
     /// If the move is not legal, the error says why and nothing changes.
     pub fn play(&mut self, step: &Move) -> Result<()> {
         let Move { index, heap, to } = step;
-        let &(game, _) = (self.heaps.get(*index).filter(|held| held.1 == *heap))
-            .ok_or_else(|| Error::Refused(format!("there is no heap of {heap} there")))?;
+        let &(game, _) =
+            (self.heaps.get(*index).filter(|held| held.1 == *heap)).ok_or_else(|| {
+                Error::Refused(format!("the sum has no heap of {heap} at index {index}"))
+            })?;
         let rules = &self.games[game].game;
         let refusal = if to.iter().map(|&part| u128::from(part)).sum::<u128>() > (*heap).into() {
             format!("that would leave more than the {heap} counters of the heap")

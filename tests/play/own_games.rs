@@ -1,5 +1,8 @@
 //! Games with rules of the caller's own.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use sprague::play::{HeapGame, Impartial, Nimber, Outcome, Solver};
 use sprague::{Run, Settings};
 
@@ -52,4 +55,28 @@ fn long_games_end_and_endless_ones_are_refused() {
         assert!(endless.value(&(0, 5000)).unwrap_err().to_string().contains("limit"));
     }
     assert_eq!(endless.value(&(0, 0)).unwrap(), Nimber::ZERO);
+}
+
+/// Nim, which counts the positions that are alive by their shares in `token`.
+#[derive(Default)]
+struct CountingNim {
+    token: Rc<()>,
+    most_alive: Cell<usize>,
+}
+
+impl Impartial for CountingNim {
+    type Position = (u64, Rc<()>);
+
+    fn options(&self, (heap, _): &Self::Position) -> Vec<Self::Position> {
+        self.most_alive.set(self.most_alive.get().max(Rc::strong_count(&self.token)));
+        (0..*heap).map(|left| (left, self.token.clone())).collect()
+    }
+}
+
+#[test]
+fn a_long_play_with_many_options_takes_linear_memory() {
+    let mut solver = Solver::new(CountingNim::default());
+    let heap = (2000, solver.game().token.clone());
+    assert_eq!(solver.value(&heap).unwrap(), Nimber::new(2000));
+    assert!(solver.game().most_alive.get() < 100 * 2000);
 }
