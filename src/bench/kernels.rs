@@ -55,8 +55,8 @@ pub(super) fn xor_marking() -> Vec<Workload> {
         let ([left, right], mut marks) = (parts.clone(), Marks::new());
         move || {
             let mut set = [0; WORDS];
-            kernel.mark_xor(&left, &right, &mut marks);
-            kernel.drain(&mut marks, &mut set);
+            kernel.mark_xor_in(0, &left, &right, &mut marks);
+            kernel.drain_row(0, &mut marks, &mut set);
             set
         }
     })

@@ -1,7 +1,6 @@
 //! Fixed pieces of work for timing each kernel beside a plain scalar loop.
 //!
-//! `cargo bench --bench kernels` and `sprague bench` both time these. To time a mex or XOR kernel of
-//! your own against ours on your own data, call [`crate::kernel`] directly.
+//! The program's `bench` command and the criterion benchmarks both time these.
 
 mod kernels;
 mod sequences;

@@ -24,7 +24,10 @@ const REGIMES: [(&str, &str, u64); 6] = [
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   sprague bench
-  sprague bench --json --threads 8")]
+  sprague bench --json --threads 8
+
+The first table times every instruction set, and --kernel picks the one for the second.
+docs/performance.md describes the tasks.")]
 pub struct Args {
     /// Do this many times less work, for a rough answer
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = numbers::count)]

@@ -3,6 +3,8 @@
 //! A mark is a byte, because setting a byte is one store while setting a bit is a load and a store
 //! that may wait for the one before. The bytes are packed into a bitset afterwards.
 
+use std::fmt;
+
 use super::Kernel;
 use super::simd::{LANES, Simd};
 
@@ -12,8 +14,8 @@ pub(crate) const TOTALS: usize = 8;
 /// A byte for each 16-bit value, padded so that equal values of two rows share no cache set.
 const ROW: usize = (1 << 16) + 1088;
 
-/// Scratch space with one mark for each 16-bit value.
-#[derive(Clone, Debug)]
+/// Scratch space for [`Kernel::mex_of_xors`]. It takes half a megabyte, so make one and reuse it.
+#[derive(Clone)]
 pub struct Marks(Box<[[u8; ROW]; TOTALS]>);
 
 /// A rare heap: the splits that have it as one part.
@@ -39,6 +41,12 @@ impl Marks {
     }
 }
 
+impl fmt::Debug for Marks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Marks").finish_non_exhaustive()
+    }
+}
+
 impl Default for Marks {
     fn default() -> Self {
         Self::new()
@@ -53,22 +61,26 @@ impl Kernel {
         dispatch!(self, simd => mex(simd, set))
     }
 
-    /// Marks `left[i] ^ right[i]` for every `i` in both slices.
+    /// The mex of `left[i] ^ right[i]`, over every `i` in both slices.
     ///
-    /// With `right` reversed, these are the values of a heap's splits.
-    pub fn mark_xor(self, left: &[u16], right: &[u16], marks: &mut Marks) {
+    /// With `right` reversed, these are the values of a heap's splits. `marks` is left as it was.
+    pub fn mex_of_xors(self, left: &[u16], right: &[u16], marks: &mut Marks) -> usize {
         self.mark_xor_in(0, left, right, marks);
+        dispatch!(self, simd => {
+            let bits = |part: &[u16]| part.iter().fold(0, |bits, value| bits | value);
+            let span = (usize::from(bits(left) | bits(right)) + 1).next_power_of_two();
+            let mex = first_unmarked(simd, &marks.0[0]);
+            marks.0[0][..span].fill(0);
+            mex
+        })
     }
 
-    /// Moves the marks of the values below `64 * set.len()` into the bitset `set`.
-    pub fn drain(self, marks: &mut Marks, set: &mut [u64]) {
-        self.drain_row(0, marks, set);
-    }
-
+    /// Marks `left[i] ^ right[i]` in a row, for every `i` in both slices.
     pub(crate) fn mark_xor_in(self, row: usize, left: &[u16], right: &[u16], marks: &mut Marks) {
         dispatch!(self, simd => mark_xor(simd, left, right, &mut marks.0[row]));
     }
 
+    /// Adds a row's marks below `64 * set.len()` to the bitset `set`, and clears them.
     pub(crate) fn drain_row(self, row: usize, marks: &mut Marks, set: &mut [u64]) {
         dispatch!(self, simd => drain(simd, &mut marks.0[row], set));
     }
@@ -150,6 +162,18 @@ fn scatter<S: Simd>(simd: S, groups: &[[u16; 8]], mut mark: impl FnMut(usize, us
         let words = std::mem::replace(&mut next, read(index.min(groups.len() - 1)));
         for place in 0..8 {
             mark(place, words[place / 4] >> (16 * (place % 4)) & 0xffff);
+        }
+    }
+}
+
+/// The padding of a row is never marked, so there always is one.
+#[inline(always)]
+fn first_unmarked<S: Simd>(simd: S, marks: &[u8; ROW]) -> usize {
+    let mut at = 0;
+    loop {
+        match simd.bitmask(simd.load(&marks[at..])) {
+            u32::MAX => at += LANES,
+            bits => return at + bits.trailing_ones() as usize,
         }
     }
 }

@@ -6,13 +6,16 @@
 //! ```
 //! use sprague::kernel::{Kernel, Marks};
 //!
-//! let kernel = Kernel::best();
 //! let mut marks = Marks::new();
-//! kernel.mark_xor(&[1, 2, 3], &[1, 3, 0], &mut marks); // marks 0, 1 and 3
-//! let mut set = [0; 1];
-//! kernel.drain(&mut marks, &mut set);
-//! assert_eq!(kernel.mex(&set), 2);
+//! for kernel in Kernel::available() {
+//!     // The sums are 0, 1 and 3.
+//!     assert_eq!(kernel.mex_of_xors(&[1, 2, 3], &[1, 3, 0], &mut marks), 2);
+//!     assert_eq!(kernel.mex(&[0b1011]), 2);
+//! }
 //! ```
+//!
+//! [`Settings::kernel`](crate::Settings::kernel) forces a kernel on a whole computation.
+//! `examples/own_kernel.rs` checks and times a kernel of your own in both ways.
 
 #![allow(unsafe_code)]
 
@@ -59,10 +62,10 @@ pub(crate) use serial::{Generation, MAX_PLANES, NearTaps};
 use crate::Error;
 
 /// An instruction set that this processor supports. All kernels give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Kernel(Isa);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Isa {
     Portable(portable::Portable),
     #[cfg(target_arch = "x86_64")]
@@ -115,6 +118,12 @@ impl Default for Kernel {
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Kernel({self})")
     }
 }
 

@@ -60,8 +60,25 @@ fn marks_are_the_sums_of_the_pairs() {
         for (left, right) in left.iter().zip(&right) {
             expected[usize::from(left ^ right) / 64] |= 1 << ((left ^ right) % 64);
         }
-        kernel.mark_xor(&left, &right, &mut marks);
-        kernel.drain(&mut marks, &mut found);
+        kernel.mark_xor_in(0, &left, &right, &mut marks);
+        kernel.drain_row(0, &mut marks, &mut found);
         assert_eq!(found, expected, "{kernel}, {len} pairs");
+    }
+}
+
+#[test]
+fn the_mex_of_xors_does_not_depend_on_earlier_calls() {
+    let (mut random, mut marks) = (fastrand::Rng::with_seed(5), Marks::new());
+    for kernel in Kernel::available() {
+        let all: Vec<u16> = (0..=u16::MAX).collect();
+        assert_eq!(kernel.mex_of_xors(&all, &[0; 1 << 16], &mut marks), 1 << 16);
+        for _ in 0..300 {
+            let (len, span) = (random.usize(..700), 1 << random.u32(..9));
+            let mut part = |len| (0..len).map(|_| random.u16(..span)).collect::<Vec<_>>();
+            let (left, right) = (part(len), part(len + len % 3));
+            let sums: Vec<u16> = left.iter().zip(&right).map(|(a, b)| a ^ b).collect();
+            let mex = (0..).find(|value| !sums.contains(value)).map(usize::from);
+            assert_eq!(Some(kernel.mex_of_xors(&left, &right, &mut marks)), mex, "{kernel}");
+        }
     }
 }
