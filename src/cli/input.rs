@@ -41,6 +41,7 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
     let mut text = match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
+        [0x1f, 0x8b, ..] => return Err("it is compressed; unpack it with gunzip first".into()),
         _ => String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();

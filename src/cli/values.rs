@@ -6,7 +6,7 @@ use std::time::Duration;
 use sprague::report::{Format, Listing, Sequence, write_rows};
 use sprague::{Limit, Run};
 
-use super::{Failure, Global, Out, Outcome, Source, numbers, progress};
+use super::{Failure, Global, Out, Outcome, Source, failure, numbers, progress};
 
 /// More nim-values than fit on a DATA line.
 const DATA_TERMS: u64 = 100;
@@ -180,7 +180,13 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         listing = listing.comment(&format!("No heap past {last} was looked at."));
     }
     let listing = args.comment.iter().fold(listing, |listing, text| listing.comment(text));
-    Ok(listing.write(out, &mut run, args.from..=last)?)
+    let written = listing.write(out, &mut run, args.from..=last)?;
+    if format == Format::Data && args.terms.is_some_and(|terms| written < terms) {
+        failure::note(format_args!(
+            "note: the line has {written} terms; a DATA line ends at 260 characters, or at -n"
+        ));
+    }
+    Ok(())
 }
 
 /// Without a last heap, the rows end with the first whole period that has no exception.

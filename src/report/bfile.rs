@@ -2,13 +2,17 @@
 
 use std::ops::RangeInclusive;
 
+use super::listing::{Contents, read_heading};
 use crate::text::{Lines, OpenQuote};
 use crate::{Error, Result, Run};
 
 /// How many heaps to either side a b-file that does not match is tried.
 const SEARCHED: u64 = 1000;
 
-/// Fewer matching terms than this, short of the whole file, are put down to chance.
+/// The terms that decide where a b-file fits best.
+const COMPARED: usize = 10_000;
+
+/// A place may have one wrong term among this many. With more, a match is put down to chance.
 const CONVINCING: usize = 20;
 
 /// The terms of a b-file.
@@ -19,6 +23,8 @@ pub struct BFile {
     /// `(term, line)` wherever a term is not on the line after the last.
     line_marks: Vec<(usize, usize)>,
     headings: usize,
+    /// The heap of a(n), less n.
+    lead: i128,
 }
 
 /// Why a text is not a b-file.
@@ -36,6 +42,13 @@ pub enum BFileError {
         line: usize,
         /// Its beginning.
         text: String,
+    },
+    /// Its heading says that it holds a derived [`Sequence`](super::Sequence).
+    #[error("it lists {sequence}, and only a list of nim-values can be checked")]
+    #[non_exhaustive]
+    Derived {
+        /// The sequence, in the heading's words.
+        sequence: String,
     },
     /// The terms are not numbered in steps of one.
     #[error("line {line} has term {found} where term {expected} should follow")]
@@ -72,7 +85,7 @@ pub struct WrongTerm {
 pub struct Fit {
     /// The heap of the first term.
     pub first_heap: u64,
-    /// How many terms agree, from the first on.
+    /// How many terms agree.
     pub terms: usize,
 }
 
@@ -82,7 +95,18 @@ impl BFile {
     /// Blank lines and comments after `#` are passed over, and so are headings: lines before the
     /// first term that start with a letter. Tabs, commas or semicolons may stand for the space.
     pub fn parse(text: &str) -> Result<Self, BFileError> {
-        let mut file = Self { offset: 0, terms: Vec::new(), line_marks: Vec::new(), headings: 0 };
+        let opening = text.trim_start_matches('\u{feff}').lines();
+        let mut opening =
+            opening.take_while(|line| !line.starts_with(|c: char| c.is_ascii_digit()));
+        let lead = match opening.find_map(read_heading) {
+            Some(Contents::Derived(name)) => {
+                return Err(BFileError::Derived { sequence: name.into() });
+            }
+            Some(Contents::Values(lead)) => lead,
+            None => 0,
+        };
+        let (terms, line_marks) = Default::default();
+        let mut file = Self { offset: 0, terms, line_marks, headings: 0, lead };
         let mut last_line = None;
         let malformed = |line: usize| {
             let text = text.lines().nth(line - 1).unwrap_or_default().trim().chars();
@@ -125,6 +149,13 @@ impl BFile {
         self.offset
     }
 
+    /// The heap of the first term, if there is such a heap.
+    ///
+    /// That is its number, unless the heading that a [`Listing`](super::Listing) writes says otherwise.
+    pub fn first_heap(&self) -> Option<u64> {
+        self.offset.checked_add(self.lead)?.try_into().ok()
+    }
+
     /// The terms. There is at least one.
     pub fn terms(&self) -> &[u128] {
         &self.terms
@@ -158,38 +189,27 @@ impl BFile {
         line + (term - marked)
     }
 
-    /// Where, within 1000 heaps of `near`, the most terms agree. Among equals it is the nearest.
+    /// Where, within 1000 heaps of `near`, the most of the first 10,000 terms agree.
     ///
-    /// There is none if only a few agree anywhere. The search is Knuth, Morris and Pratt's, so each
-    /// value is read once.
+    /// Among equals it is the nearest. There is none if over one in 20 of them are wrong everywhere.
     pub fn best_fit(&self, run: &mut Run, near: u64) -> Result<Option<Fit>> {
-        let terms = &self.terms;
-        // borders[k] is the longest proper prefix of the first k terms that also ends them.
-        let mut borders = vec![0; terms.len() + 1];
-        let extend = |borders: &[usize], mut matched: usize, value: u128| {
-            while matched > 0 && terms.get(matched) != Some(&value) {
-                matched = borders[matched];
-            }
-            matched + usize::from(terms[matched] == value)
-        };
-        for length in 1..terms.len() {
-            borders[length + 1] = extend(&borders, borders[length], terms[length]);
-        }
-
-        let latest = near.saturating_add(SEARCHED);
-        let rank = |fit: &Fit| (fit.terms, std::cmp::Reverse(fit.first_heap.abs_diff(near)));
-        let (mut best, mut matched) = (Fit { first_heap: near, terms: 0 }, 0);
-        let heaps = near.saturating_sub(SEARCHED)..=latest.saturating_add(terms.len() as u64);
-        find_map(run, heaps, |heap, value| {
-            matched = extend(&borders, matched, value);
-            let fit = Fit { first_heap: heap - (matched.max(1) as u64 - 1), terms: matched };
-            if fit.first_heap > latest {
-                return Some(());
-            }
-            best = std::cmp::max_by_key(fit, best, rank);
-            None
+        let opening = &self.terms[..self.terms.len().min(COMPARED)];
+        let earliest = near.saturating_sub(SEARCHED);
+        let values =
+            run.values(earliest..=near.saturating_add(SEARCHED + opening.len() as u64 - 1))?;
+        let wrong = |values: &[u128]| values.iter().zip(opening).filter(|(a, b)| a != b).count();
+        let places = values.windows(opening.len()).map(wrong).zip(earliest..=u64::MAX);
+        let best = places.min_by_key(|&(wrong, heap)| (wrong, heap.abs_diff(near)));
+        let best = best.filter(|&(wrong, _)| wrong <= opening.len() / CONVINCING);
+        let Some((_, first_heap)) = best else { return Ok(None) };
+        let mut fit = Fit { first_heap, terms: 0 };
+        let last = first_heap.saturating_add(self.terms.len() as u64 - 1);
+        run.for_each(first_heap..=last, |heap, values| {
+            let terms = &self.terms[(heap - first_heap) as usize..];
+            fit.terms += values.iter().zip(terms).filter(|(a, b)| a == b).count();
+            Ok::<(), Error>(())
         })?;
-        Ok(Some(best).filter(|fit| fit.terms >= CONVINCING.min(terms.len())))
+        Ok(Some(fit))
     }
 }
 
@@ -211,30 +231,40 @@ fn find_map<T>(
 mod tests {
     use super::*;
     use crate::Settings;
+    use crate::report::{Format, Listing, Sequence};
 
     #[test]
-    fn the_best_fit_is_that_of_trying_each_heap() {
+    fn a_wrong_term_anywhere_hides_no_offset() {
         let mut random = fastrand::Rng::with_seed(3);
-        for code in ["0.77", "0.6", "0.3", "0.07"] {
-            let mut run = Run::new(&code.parse().unwrap(), &Settings::default()).unwrap();
-            let values = run.values(0..=3000).unwrap();
-            for _ in 0..50 {
-                let mut terms = values[random.usize(..1500)..][..random.usize(1..200)].to_vec();
-                if let Some(term) = terms.get_mut(random.usize(..400)) {
-                    *term ^= 1;
-                }
-                let text: String = (0..).zip(&terms).map(|(n, a)| format!("{n} {a}\n")).collect();
-                let near = random.u64(..1500);
-                let fits = (near.saturating_sub(SEARCHED)..=near + SEARCHED).map(|first_heap| {
-                    let pairs = terms.iter().zip(&values[first_heap as usize..]);
-                    Fit { first_heap, terms: pairs.take_while(|(a, b)| a == b).count() }
-                });
-                let expected = fits
-                    .filter(|fit| fit.terms >= CONVINCING.min(terms.len()))
-                    .min_by_key(|fit| (terms.len() - fit.terms, fit.first_heap.abs_diff(near)));
-                let found = BFile::parse(&text).unwrap().best_fit(&mut run, near).unwrap();
-                assert_eq!(found, expected, "{code}: {terms:?} near {near}");
-            }
+        let mut run = Run::new(&"0.6".parse().unwrap(), &Settings::default()).unwrap();
+        let values = run.values(0..=3000).unwrap();
+        for _ in 0..50 {
+            let (first_heap, count) = (random.u64(..1000), random.usize(CONVINCING..200));
+            let mut terms = values[first_heap as usize..][..count].to_vec();
+            let mut fit = |terms: &[u128]| {
+                let text: String = (0..).zip(terms).map(|(n, a)| format!("{n} {a}\n")).collect();
+                BFile::parse(&text).unwrap().best_fit(&mut run, 500).unwrap()
+            };
+            assert_eq!(fit(&terms), Some(Fit { first_heap, terms: count }));
+            terms[random.usize(..count)] ^= 1;
+            assert_eq!(fit(&terms), Some(Fit { first_heap, terms: count - 1 }));
+            terms[..count / 2].fill(999);
+            assert_eq!(fit(&terms), None);
         }
+    }
+
+    #[test]
+    fn a_listing_is_read_back_with_its_first_heap() {
+        let mut run = Run::new(&"sub:1,3".parse().unwrap(), &Settings::default()).unwrap();
+        let mut read_back = |listing: Listing| {
+            let mut text = Vec::new();
+            listing.write(&mut text, &mut run, 3..=40).unwrap();
+            BFile::parse(&String::from_utf8(text).unwrap()).map(|file| file.first_heap())
+        };
+        for offset in [-2, 1, 3, 9] {
+            assert_eq!(read_back(Listing::new(Format::Bfile).offset(offset)).unwrap(), Some(3));
+        }
+        let zeros = read_back(Listing::new(Format::Bfile).sequence(Sequence::HeapsWith(0)));
+        assert!(zeros.unwrap_err().to_string().starts_with("it lists heaps with nim-value 0,"));
     }
 }

@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 use super::{Sequence, Writer, stream};
 use crate::{Error, Game, Run};
 
+/// How a heading says which heap each term stands for.
+const OF_HEAP: &str = "a(n) is the nim-value of heap n";
+
 /// A way to write a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -89,7 +92,7 @@ impl Listing {
         self
     }
 
-    /// Writes the terms that `heaps` give, as they are computed.
+    /// Writes the terms that `heaps` give, as they are computed, and says how many there were.
     ///
     /// If the run has a second thread, the engine works on it while this one writes. A game with
     /// few rare heaps is listed in constant memory, even if it has no period.
@@ -98,7 +101,7 @@ impl Listing {
         out: impl Write,
         run: &mut Run,
         heaps: RangeInclusive<u64>,
-    ) -> Result<(), Error> {
+    ) -> Result<u64, Error> {
         if self.offset.is_some_and(|offset| offset.unsigned_abs() > u64::MAX.into()) {
             return Err(Error::Refused("an offset must lie between -2^64 and 2^64".into()));
         }
@@ -129,9 +132,9 @@ fn heading(sequence: Sequence, format: Format, game: &Game, first: u64, offset: 
     let lead = i128::from(first) - offset;
     let by_heap = sequence == Sequence::Values && lead == 0;
     let meaning = match (sequence, lead) {
-        (Sequence::Values, 0) => "a(n) is the nim-value of heap n".into(),
-        (Sequence::Values, 1..) => format!("a(n) is the nim-value of heap n + {lead}"),
-        (Sequence::Values, _) => format!("a(n) is the nim-value of heap n - {}", -lead),
+        (Sequence::Values, 0) => OF_HEAP.into(),
+        (Sequence::Values, 1..) => format!("{OF_HEAP} + {lead}"),
+        (Sequence::Values, _) => format!("{OF_HEAP} - {}", -lead),
         _ => format!("{sequence}, from heap {first} on"),
     };
     match format {
@@ -151,5 +154,22 @@ fn heading(sequence: Sequence, format: Format, game: &Game, first: u64, offset: 
             )
         }
         Format::Data => String::new(),
+    }
+}
+
+/// What the heading of a b-file says that it lists.
+pub(super) enum Contents<'a> {
+    /// The nim-values, with a(n) for heap n plus this.
+    Values(i128),
+    Derived(&'a str),
+}
+
+/// Reads back the first line of a b-file's heading.
+pub(super) fn read_heading(line: &str) -> Option<Contents<'_>> {
+    let (_, meaning) = line.trim().strip_prefix("# Game ")?.strip_suffix('.')?.rsplit_once(": ")?;
+    match meaning.strip_prefix(OF_HEAP) {
+        Some("") => Some(Contents::Values(0)),
+        Some(lead) => lead.replace(' ', "").parse().ok().map(Contents::Values),
+        None => meaning.split_once(", from heap ").map(|(name, _)| Contents::Derived(name)),
     }
 }

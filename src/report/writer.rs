@@ -59,32 +59,34 @@ impl<W: Write> Writer<W> {
         self.heap += values.len() as u128;
         let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
         let index = self.offset + i128::from(self.written);
+        let mut count = terms.len();
         match self.format {
             Format::Text | Format::Bfile => lines::append(&mut self.buffer, index, b' ', terms),
             Format::Csv => lines::append(&mut self.buffer, index, b',', terms),
-            Format::Json => self.append_list(terms, ",", usize::MAX),
-            Format::Data => self.append_list(terms, ", ", DATA_LENGTH),
+            Format::Json => count = self.append_list(terms, ",", usize::MAX),
+            Format::Data => count = self.append_list(terms, ", ", DATA_LENGTH),
         }
-        self.written += terms.len() as u64;
+        self.written += count as u64;
         self.out.write_all(&self.buffer)?;
         self.buffer.clear();
         self.out.flush()
     }
 
-    /// Ends the sequence and flushes it.
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Ends the sequence and flushes it. It gives the number of terms.
+    pub fn finish(mut self) -> io::Result<u64> {
         match self.format {
             Format::Json => self.buffer.extend(b"]}\n"),
             Format::Data => self.buffer.push(b'\n'),
             _ => {}
         }
         self.out.write_all(&self.buffer)?;
-        self.out.flush()
+        self.out.flush().map(|()| self.written)
     }
 
-    fn append_list(&mut self, terms: &[u128], separator: &str, max_length: usize) {
+    /// Adds as many terms as fit, and says how many that is.
+    fn append_list(&mut self, terms: &[u128], separator: &str, max_length: usize) -> usize {
         let mut digits = itoa::Buffer::new();
-        for &term in terms {
+        for (count, &term) in terms.iter().enumerate() {
             let separator = if self.length == 0 { "" } else { separator };
             let term = match u32::try_from(term) {
                 Ok(small) => digits.format(small),
@@ -93,10 +95,11 @@ impl<W: Write> Writer<W> {
             self.length += separator.len() + term.len();
             if self.length > max_length {
                 self.max_terms = 0;
-                return;
+                return count;
             }
             self.buffer.extend(separator.as_bytes());
             self.buffer.extend(term.as_bytes());
         }
+        terms.len()
     }
 }

@@ -57,6 +57,12 @@ impl FromStr for Game {
         if let Some(rules) = parse_set::rules(text) {
             return Ok(Self { rules: rules? });
         }
+        let entry = text.strip_prefix(['A', 'a']).filter(|number| number.len() == 6);
+        if entry.is_some_and(|number| number.chars().all(|c| c.is_ascii_digit())) {
+            return Err(ParseGameError::new(format!(
+                "`{text}` looks like an OEIS entry; give its game's code or name, such as 0.77"
+            )));
+        }
         if text.chars().all(|c| c.is_ascii_hexdigit()) {
             return Err(ambiguous(text));
         }

@@ -39,9 +39,12 @@ fn another_offset_is_pointed_out() {
     let (code, said) = check("0.4", &text);
     assert!(code == 1 && said.contains("All 101 terms") && said.contains("--from 2"), "{said}");
     assert_eq!(check("0.4 --from 2", &text).0, 0);
-    assert!(check("0.4", &text.replace("\n90 ", "\n90 1")).1.contains("The first 90 terms"));
+    assert!(check("0.4", &text.replace("\n90 ", "\n90 1")).1.contains("of 101 terms match"));
     let early = printed("values 0.6 -n 50 --offset -3 --format bfile");
-    assert!(check("0.6", &early).1.contains("--from 0"));
+    assert_eq!(check("0.6", &early).0, 0, "the header names the heaps");
+    let (_, unheaded) = early.split_once('\n').unwrap();
+    assert!(check("0.6", unheaded).1.contains("--from 0"));
+    assert!(check("A046695", &early).1.contains("looks like an OEIS entry"));
     assert!(check("0.4 --json", &text).1.contains(r#""matches_from":2"#));
 }
 

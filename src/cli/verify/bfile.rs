@@ -48,7 +48,7 @@ pub fn run(
         note(format!("note: {name} has text before its terms; the OEIS needs a # before that"));
     }
     let (terms, offset) = (bfile.terms().len(), bfile.offset());
-    let first_heap = from.or(u64::try_from(offset).ok());
+    let first_heap = from.or(bfile.first_heap());
     let mut run = source.open(global)?;
     let watch = progress::watch(&mut run, first_heap.map(|heap| heap.saturating_add(terms as u64)));
     let wrong = first_heap.map(|heap| bfile.first_wrong(&mut run, heap)).transpose()?.flatten();
@@ -104,11 +104,12 @@ pub fn run(
 }
 
 fn hint(Fit { first_heap, terms, .. }: Fit, bfile: &BFile) -> String {
-    let which = if terms == bfile.terms().len() { "All" } else { "The first" };
+    let all = bfile.terms().len();
+    let which = if terms == all { "All".into() } else { format!("{} of", grouped(terms as u64)) };
     format!(
         "\n{which} {} terms match at another offset, with a({}) as heap {first_heap}; \
          check that with --from {first_heap}.",
-        grouped(terms as u64),
+        grouped(all as u64),
         bfile.offset()
     )
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// Check this OEIS b-file against the game's values
     #[arg(long, value_name = "FILE", requires = "game")]
     bfile: Option<PathBuf>,
-    /// The heap of the b-file's first term [default: the term's index]
+    /// The heap of the b-file's first term [default: its index, or what sprague's header says]
     #[arg(long, value_name = "A", requires = "bfile", value_parser = numbers::count)]
     from: Option<u64>,
 }
