@@ -1,10 +1,21 @@
 //! Ctrl-C and SIGTERM as a request to stop.
+//!
+//! SIGHUP is left as it was inherited, so that `nohup` works.
 
-use std::sync::{Once, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
 
-/// When the first signal came.
-static REQUESTED: OnceLock<Instant> = OnceLock::new();
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::failure::note;
+
+const SIGNALS: [(i32, &str); 2] = [(SIGINT, "Ctrl-C"), (SIGTERM, "SIGTERM")];
+
+/// The place in [`SIGNALS`] of the latest signal, or a larger number before the first.
+static LATEST: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 
 /// Signals this close together count as one: `timeout` and some shells send each twice.
 const SAME_REQUEST: Duration = Duration::from_secs(1);
@@ -13,17 +24,35 @@ const SAME_REQUEST: Duration = Duration::from_secs(1);
 ///
 /// A later signal ends the program at once, and a table then goes back to its last checkpoint.
 pub fn catch() {
-    static CATCH: Once = Once::new();
-    let handler = || {
-        if REQUESTED.get_or_init(Instant::now).elapsed() > SAME_REQUEST {
-            std::process::exit(130);
+    LATEST.get_or_init(|| {
+        let latest = Arc::new(AtomicUsize::new(SIGNALS.len()));
+        // If no handler can be set, the signal ends the program, and stored work survives that too.
+        for (place, (signal, _)) in SIGNALS.into_iter().enumerate() {
+            let _ = signal_hook::flag::register_usize(signal, latest.clone(), place);
         }
-    };
-    // If no handler can be set, the signal ends the program, and stored work survives that too.
-    CATCH.call_once(|| drop(ctrlc::set_handler(handler)));
+        let _ = thread::Builder::new().spawn(allow_a_second_signal);
+        latest
+    });
+}
+
+fn allow_a_second_signal() {
+    while !requested() {
+        thread::sleep(Duration::from_millis(100));
+    }
+    thread::sleep(SAME_REQUEST);
+    for (signal, _) in SIGNALS {
+        let _ =
+            signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::new(true.into()));
+    }
+    note("Stopping soon. Another Ctrl-C ends the program at once.");
+}
+
+/// The name of the signal that has come since [`catch`], if one has.
+pub fn signal() -> Option<&'static str> {
+    SIGNALS.get(LATEST.get()?.load(Relaxed)).map(|&(_, name)| name)
 }
 
 /// Whether a signal has come since [`catch`].
 pub fn requested() -> bool {
-    REQUESTED.get().is_some()
+    signal().is_some()
 }

@@ -6,6 +6,7 @@ use sprague::kernel::Kernel;
 use sprague::{Engine, Game, Run, Settings};
 
 use super::Outcome;
+use super::failure::note;
 
 /// The options of every command.
 #[derive(clap::Args, Debug)]
@@ -45,7 +46,14 @@ pub struct Source {
 impl Source {
     pub fn open(&self, global: &Global) -> Outcome<Run> {
         Ok(match &self.table {
-            Some(path) => Run::open(&self.game, path, &global.settings())?,
+            Some(path) => {
+                let is_new = !path.exists();
+                let run = Run::open(&self.game, path, &global.settings())?;
+                if is_new {
+                    note(format_args!("note: {} is a new table", path.display()));
+                }
+                run
+            }
             None => Run::new(&self.game, &global.settings())?,
         })
     }

@@ -82,12 +82,18 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     }
     match verdict.proof() {
         Some(proof) => writeln!(out, "Proof: {proof}.")?,
-        None => writeln!(
-            out,
-            "Nothing is proved by heap {}. To go on, give a larger --limit or --time; \
-             --table PATH keeps the work for next time.",
-            grouped(heaps.saturating_sub(1))
-        )?,
+        None => {
+            let advice = match args.source.table {
+                Some(_) if run.info().running => "Another run is extending the table.",
+                Some(_) => "To go on, give a larger --limit or --time.",
+                None => {
+                    "To go on, give a larger --limit or --time; --table PATH keeps the work for \
+                     next time."
+                }
+            };
+            let last = grouped(heaps.saturating_sub(1));
+            writeln!(out, "Nothing is proved by heap {last}. {advice}")?;
+        }
     }
     Ok(())
 }

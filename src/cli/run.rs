@@ -4,25 +4,26 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sprague::{Error, Game, Limit, Run};
+use sprague::{Error, Game, Info, Limit, Run};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::{Global, Out, Outcome, info, interrupt, output, progress};
+use super::{Failure, Global, Out, Outcome, info, interrupt, output, progress};
 
 /// Compute a table of nim-values, or go on with one; it survives any crash
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   sprague run officers -n 1e8 --table officers.sprague
-  sprague run 0.106 -n 1e12 --table 0.106.sprague --window --time 8h
+  sprague run 0.167 --table 0.167.sprague --window --time 8h
+  sprague run --table 0.167.sprague
 
 Ctrl-C, SIGTERM and --time stop at a checkpoint. The same command goes on from there.")]
 pub struct Args {
-    /// A code such as 0.77, or a name such as kayles
-    game: Game,
-    /// The last heap, included
+    /// A code such as 0.77, or a name such as kayles [default: the table's game]
+    game: Option<Game>,
+    /// The last heap, included [default with --window: go on until a period is proved]
     #[arg(short = 'n', value_name = "N", value_parser = numbers::count)]
-    last: u64,
+    last: Option<u64>,
     /// The table to create or extend
     #[arg(long, value_name = "PATH")]
     table: PathBuf,
@@ -36,29 +37,41 @@ pub struct Args {
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
     /// Drop whatever is damaged in the table, and compute it again
-    #[arg(long)]
+    #[arg(long, requires = "game")]
     repair: bool,
+}
+
+impl Args {
+    fn is_met_by(&self, info: &Info) -> bool {
+        match self.last {
+            Some(_) => info.last_heap >= self.last,
+            None => info.verdict.proved().is_some(),
+        }
+    }
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     interrupt::catch();
     let is_new = !args.table.exists();
-    let mut run = match args.repair {
-        true => Run::repair(&args.game, &args.table, &global.settings())?,
-        false => Run::open(&args.game, &args.table, &global.settings())?,
-    };
+    let endless =
+        || Failure::usage("give the last heap with -n N, or run with no end in a --window");
+    let is_bounded = args.last.is_some() || args.window;
+    if is_new && !is_bounded && args.game.is_some() {
+        return Err(endless());
+    }
+    let mut run = open(args, global)?;
     let before = run.info();
-    if let Some(last) = before.last_heap.filter(|&last| last < args.last && !before.running) {
-        note(format_args!("Going on after heap {}.", grouped(last)));
+    if !is_bounded && !before.wants_window {
+        return Err(endless());
+    }
+    match before.last_heap {
+        _ if args.is_met_by(&before) || before.running => {}
+        Some(last) => note(format_args!("Going on after heap {}.", grouped(last))),
+        None => note(format_args!("Starting {} at heap 0.", args.table.display())),
     }
 
-    let watch = progress::watch_for(&mut run, Some(args.last), args.time);
-    let outcome = if args.window { run.keep_window(args.depth) } else { Ok(()) };
-    let outcome = outcome.and_then(|()| run.extend(args.last));
-    let outcome = outcome.and_then(|()| {
-        let computed = Limit::default().last_heap(run.heaps_computed().saturating_sub(1));
-        run.period(computed).map(drop)
-    });
+    let watch = progress::watch_for(&mut run, args.last, args.time);
+    let outcome = compute(args, &mut run);
     drop(watch);
     let after = run.info();
     match outcome {
@@ -72,7 +85,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
     }
 
-    let complete = after.last_heap >= Some(args.last);
+    let complete = args.is_met_by(&after);
     if global.json {
         let mut answer = info::to_json(&run, &after);
         answer["complete"] = complete.into();
@@ -82,17 +95,38 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         return output::json(out, &answer);
     }
-    let (title, path) = (args.game.title(), args.table.display());
+    let (title, path) = (run.game().title(), args.table.display());
     writeln!(out, "{title}: {path} has {}", info::heaps(&after))?;
     if after.verdict.proved().is_some() {
         writeln!(out, "Period: {}.", info::period(&after.verdict))?;
     }
     if !complete {
-        writeln!(
-            out,
-            "Stopped before heap {}. The same command goes on from here.",
-            grouped(args.last)
-        )?;
+        let cause = interrupt::signal().unwrap_or("--time");
+        let goal = args.last.map_or("a proof".into(), |last| format!("heap {}", grouped(last)));
+        writeln!(out, "Stopped by {cause} before {goal}. The same command goes on from here.")?;
     }
     Ok(())
+}
+
+fn open(args: &Args, global: &Global) -> Outcome<Run> {
+    let (path, settings) = (&args.table, global.settings());
+    Ok(match &args.game {
+        Some(game) if args.repair => Run::repair(game, path, &settings)?,
+        Some(game) => Run::open(game, path, &settings)?,
+        None if path.exists() => Run::load(path, &settings)?,
+        None => {
+            let path = path.display();
+            return Err(Failure::usage(format!("{path} does not exist; to start it, name a game")));
+        }
+    })
+}
+
+fn compute(args: &Args, run: &mut Run) -> sprague::Result<()> {
+    if args.window {
+        run.keep_window(args.depth)?;
+    }
+    // Even with no heap to reach, this makes the run the table's writer.
+    run.extend(args.last.unwrap_or(0))?;
+    let computed = Limit::default().last_heap(run.heaps_computed().saturating_sub(1));
+    run.period(if args.last.is_some() { computed } else { Limit::default() }).map(drop)
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use sprague::{Game, HeapSet, Stats};
 
 use super::numbers::{self, grouped};
-use super::{Global, Out, Outcome, Source, output, progress};
+use super::{Failure, Global, Out, Outcome, Source, output, progress};
 
 /// Summarise the nim-values up to a heap: largest value, zeros, rare heaps, histogram
 #[derive(clap::Args, Debug)]
@@ -16,9 +16,10 @@ use super::{Global, Out, Outcome, Source, output, progress};
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// The last heap, included
+    /// The last heap, included [default: the table's last]
     #[arg(short = 'n', value_name = "N", value_parser = numbers::count)]
-    last: u64,
+    #[arg(required_unless_present = "table")]
+    last: Option<u64>,
 }
 
 /// The figures as JSON.
@@ -76,9 +77,14 @@ impl<'a> From<&'a HeapSet> for Heaps<'a> {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    let no_heaps = || Failure::usage("the table has no heaps yet; give the last heap with -n N");
+    if args.last.is_none() && !args.source.table.as_ref().is_some_and(|path| path.exists()) {
+        return Err(Failure::usage("the table does not exist; give the last heap with -n N"));
+    }
     let mut run = args.source.open(global)?;
-    let watch = progress::watch(&mut run, Some(args.last));
-    let stats = run.stats(args.last)?;
+    let last = args.last.or(run.info().last_heap).ok_or_else(no_heaps)?;
+    let watch = progress::watch(&mut run, Some(last));
+    let stats = run.stats(last)?;
     drop(watch);
 
     let game = &args.source.game;

@@ -61,6 +61,44 @@ fn a_live_table_can_be_read_but_not_written_and_a_signal_saves_it() {
 }
 
 #[test]
+fn a_run_under_nohup_outlives_its_terminal_and_resumes_from_the_table_alone() {
+    let (_folder, path) = scratch();
+    let mut nohup = Command::new("nohup");
+    nohup.arg(program().get_program()).args(["run", "0.06", "--table", &path, "--window"]);
+    let child = nohup.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let child = child.spawn().unwrap();
+    let mut stored = None;
+    for signal in ["-HUP", "-HUP", "-TERM"] {
+        while last_heap(&path) <= stored {
+            assert!(stored.is_none() || json(&["info", "--table", &path])["running"] == true);
+            sleep(Duration::from_millis(20));
+        }
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        stored = last_heap(&path);
+    }
+    let said = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(said.contains("Stopped by SIGTERM before a proof"), "{said}");
+
+    let stored = last_heap(&path);
+    assert_eq!(json(&["stats", "0.06", "--table", &path])["last_heap"].as_u64(), stored);
+    assert!(stdout(&["run", "--table", &path, "--time", "0"]).contains("Stopped by --time"));
+    assert!(last_heap(&path) > stored);
+}
+
+#[test]
+fn a_run_without_a_last_heap_ends_at_the_proof() {
+    let (_folder, path) = scratch();
+    assert!(failure(2, &["run", "--table", &path]).contains("name a game"));
+    assert!(failure(2, &["run", "0.16", "--table", &path]).contains("-n N"));
+    assert_eq!(last_heap(&path), None);
+    stdout(&["run", "0.16", "-n", "100", "--table", &path]);
+    assert!(failure(2, &["run", "--table", &path]).contains("-n N"));
+    let answer = json(&["run", "--table", &path, "--window", "--depth", "64"]);
+    assert!(answer["complete"] == true && answer["status"] == "proved");
+    assert!(answer["period"] == 149_459 && answer["window"].is_object());
+}
+
+#[test]
 fn a_timed_run_stops_and_says_so() {
     let (_folder, path) = scratch();
     let answer = json(&["run", "0.06", "-n", "1e7", "--table", &path, "--time", "50ms"]);
