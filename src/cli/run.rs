@@ -53,8 +53,12 @@ impl Args {
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     interrupt::catch();
     let is_new = !args.table.exists();
-    let endless =
-        || Failure::usage("give the last heap with -n N, or run with no end in a --window");
+    let endless = || {
+        Failure::usage(
+            "give the last heap with -n N, or add --window to go on until a period is proved",
+        )
+    };
+    // With no end and every value kept, a run would fill the disk.
     let is_bounded = args.last.is_some() || args.window;
     if is_new && !is_bounded && args.game.is_some() {
         return Err(endless());

@@ -144,20 +144,17 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let layout = if global.json { Layout::Json } else { args.format };
     args.check(layout)?;
     let last = args.last_heap(layout);
-    if last.is_none() && layout != Layout::Rows {
-        return Err(Failure::usage("give the last heap with -n N"));
-    }
-    let (game, mut run) = (&args.source.game, args.source.open(global)?);
-    // On one terminal, a bar and the lines would overwrite each other.
-    let _watch = (!io::stdout().is_terminal()).then(|| progress::watch(&mut run, last));
-    let (format, mut last) = match (layout, last) {
-        (Layout::Rows, _) | (_, None) => return rows(args, last, &mut run, out),
-        (Layout::Text, Some(last)) => (Format::Text, last),
-        (Layout::Bfile, Some(last)) => (Format::Bfile, last),
-        (Layout::Csv, Some(last)) => (Format::Csv, last),
-        (Layout::Json, Some(last)) => (Format::Json, last),
-        (Layout::Data, Some(last)) => (Format::Data, last),
+    let format = match layout {
+        Layout::Text => Format::Text,
+        Layout::Bfile => Format::Bfile,
+        Layout::Csv => Format::Csv,
+        Layout::Json => Format::Json,
+        Layout::Data => Format::Data,
+        Layout::Rows => return rows(args, last, &mut args.source.open(global)?, out),
     };
+    let mut last = last.ok_or_else(|| Failure::usage("give the last heap with -n N"))?;
+    let (game, mut run) = (&args.source.game, args.source.open(global)?);
+    let _watch = watch_beside_output(&mut run, last);
     let sequence = match args.derived.sequence() {
         Some(sequence) => sequence,
         None => {
@@ -194,6 +191,7 @@ fn rows(args: &Args, last: Option<u64>, run: &mut Run, out: &mut Out) -> Outcome
     let last = match last {
         Some(last) => last,
         None => {
+            let _watch = progress::watch(run, None);
             let found = run.period(Limit::default().time(SEARCH_TIME))?.proved_or_apparent();
             let found = found
                 .ok_or_else(|| Failure::usage("no period was found, so give -n N and --width W"))?;
@@ -202,5 +200,11 @@ fn rows(args: &Args, last: Option<u64>, run: &mut Run, out: &mut Out) -> Outcome
             clean_from.saturating_add(found.period.next_multiple_of(width) - 1)
         }
     };
+    let _watch = watch_beside_output(run, last);
     Ok(write_rows(out, run, args.from..=last, args.width)?)
+}
+
+/// On one terminal, a bar and the lines would overwrite each other.
+fn watch_beside_output(run: &mut Run, last: u64) -> Option<progress::Watch> {
+    (!io::stdout().is_terminal()).then(|| progress::watch(run, Some(last)))
 }

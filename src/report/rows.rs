@@ -9,7 +9,7 @@ use crate::{Error, Period, Run, Verdict};
 /// The longest period that is laid out. One period is held in memory.
 const MAX_PERIOD: u64 = 1 << 24;
 
-/// Writes the values of `heaps` in rows of `width`, or else of the period that they show.
+/// Writes the values of `heaps` in rows of `width`, or else of the period that the run shows.
 ///
 /// Each row starts at a multiple of the width. A `*` marks each value that differs from the one
 /// that the period, carried backwards, would give its heap.
@@ -19,7 +19,8 @@ pub fn write_rows(
     heaps: RangeInclusive<u64>,
     width: Option<u64>,
 ) -> Result<(), Error> {
-    let verdict = verdict_for(run, *heaps.end())?;
+    let known = run.heaps_computed().saturating_sub(1);
+    let verdict = verdict_for(run, known.max(*heaps.end()))?;
     let period = verdict.proved_or_apparent();
     let width = width.or(period.map(|found| found.period)).filter(|&width| width > 0);
     let width = width.ok_or_else(|| {
