@@ -21,7 +21,7 @@ echo "|---|---|--:|--:|--:|--:|"
 for game in "$@"; do
     table=$tables/$game.sprague
     started=$(date +%s.%N)
-    target/release/sprague run "$game" -n 2^63 --table "$table" --window >/dev/null
+    target/release/sprague run "$game" --table "$table" --window >/dev/null
     seconds=$(awk -v from="$started" -v to="$(date +%s.%N)" 'BEGIN { printf "%.1f", to - from }')
     answer=$(target/release/sprague period "$game" --table "$table" --time 0 --json)
     row="| $game |"
