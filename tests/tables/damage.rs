@@ -145,3 +145,13 @@ fn arbitrary_bytes_never_cause_a_panic() {
     }
     assert!(opened > 100 && refused > 100, "{opened} opened, {refused} refused");
 }
+
+#[test]
+fn verify_refuses_an_emptied_table_or_another_game_and_writes_nothing() {
+    for (bytes, cause) in [(&[][..], "not a sprague table"), (WINDOW, "holds the game 0.106")] {
+        let (_folder, path) = scratch();
+        fs::write(&path, bytes).unwrap();
+        assert!(failure(1, &["verify", "0.6", "--table", &path]).contains(cause));
+        assert!(fs::read(&path).unwrap() == bytes);
+    }
+}

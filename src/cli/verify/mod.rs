@@ -50,11 +50,15 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 
 fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Outcome {
     let (index, count) = args.shard.map_or((1, 1), |shard| (shard.index(), shard.count()));
-    let check = args.shard.into_iter().fold(Check::default(), Check::shard);
-    let mut run = match &args.game {
-        Some(game) if path.exists() => Run::open(game, path, &global.settings())?,
-        _ => Run::load(path, &global.settings())?,
-    };
+    let check = args.shard.map_or_else(Check::default, |shard| Check::default().shard(shard));
+    // `Run::open` would check the game, but it makes a new table of an empty file.
+    let mut run = Run::load(path, &global.settings())?;
+    if let Some(game) = args.game.as_ref().filter(|&game| game != run.game()) {
+        let (path, held) = (path.display(), run.game());
+        return Err(Failure::fault(format!(
+            "{path}: this table holds the game {held}, not {game}"
+        )));
+    }
     let last = args.full.then_some(run.heaps_computed());
     let watch = progress::watch(&mut run, last);
     let verified = run.verify(if args.full { check.full() } else { check })?;
