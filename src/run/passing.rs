@@ -95,4 +95,23 @@ mod tests {
             assert!(seen == Run::new(&game, &settings).unwrap().values(heaps).unwrap(), "{code}");
         }
     }
+
+    #[test]
+    fn only_a_long_pass_from_an_early_heap_of_an_octal_game_leaves_the_table() {
+        let settings = Settings::default().threads(1);
+        for (code, first, stored) in
+            [("0.106", KEPT - 9, KEPT), ("0.106", KEPT, 2 * KEPT + 1), ("nim", KEPT - 9, 0)]
+        {
+            let new = || Run::new(&code.parse().unwrap(), &settings).unwrap();
+            let (mut run, mut ordinary, mut next) = (new(), new(), first);
+            let compare = |values: &[u128]| {
+                let start = next;
+                next += values.len() as u64;
+                assert!(values == ordinary.values(start..=next - 1)?, "{code} from {start}");
+                Ok::<(), Error>(())
+            };
+            run.pass_over(first..=2 * KEPT, compare).unwrap();
+            assert_eq!((next, run.len()), (2 * KEPT + 1, stored), "{code} from {first}");
+        }
+    }
 }

@@ -39,7 +39,7 @@ fn another_offset_is_pointed_out() {
     let (code, said) = check("0.4", &text);
     assert!(code == 1 && said.contains("All 101 terms") && said.contains("--from 2"), "{said}");
     assert_eq!(check("0.4 --from 2", &text).0, 0);
-    assert!(check("0.4", &text.replace("\n90 ", "\n90 1")).1.contains("of 101 terms match"));
+    assert!(check("0.4", &text.replace("\n90 ", "\n90 1")).1.contains("100 of 101 terms"));
     let early = printed("values 0.6 -n 50 --offset -3 --format bfile");
     assert_eq!(check("0.6", &early).0, 0, "the header names the heaps");
     let (_, unheaded) = early.split_once('\n').unwrap();
