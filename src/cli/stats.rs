@@ -77,12 +77,13 @@ impl<'a> From<&'a HeapSet> for Heaps<'a> {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    let no_heaps = || Failure::usage("the table has no heaps yet; give the last heap with -n N");
     if args.last.is_none() && !args.source.table.as_ref().is_some_and(|path| path.exists()) {
         return Err(Failure::usage("the table does not exist; give the last heap with -n N"));
     }
     let mut run = args.source.open(global)?;
-    let last = args.last.or(run.info().last_heap).ok_or_else(no_heaps)?;
+    let Some(last) = args.last.or_else(|| run.info().last_heap) else {
+        return Err(Failure::usage("the table has no heaps yet; give the last heap with -n N"));
+    };
     let watch = progress::watch(&mut run, Some(last));
     let stats = run.stats(last)?;
     drop(watch);

@@ -105,8 +105,8 @@ impl BFile {
             Some(Contents::Values(lead)) => lead,
             None => 0,
         };
-        let (terms, line_marks) = Default::default();
-        let mut file = Self { offset: 0, terms, line_marks, headings: 0, lead };
+        let mut file =
+            Self { offset: 0, terms: Vec::new(), line_marks: Vec::new(), headings: 0, lead };
         let mut last_line = None;
         let malformed = |line: usize| {
             let text = text.lines().nth(line - 1).unwrap_or_default().trim().chars();

@@ -208,7 +208,7 @@ impl Figure {
             Raster::new(area, x, y, |column, row| grid.get(column, row).get().map_or(WHITE, shade));
 
         let (heaps, row) = (grouped(last), grouped(width));
-        let subtitle = format!("heaps 0 to {heaps} in rows of {row}; {}", verdict);
+        let subtitle = format!("heaps 0 to {heaps} in rows of {row}; {verdict}");
         let across = Axis::linear(format!("heap modulo {row}"), x.whole_span());
         let (name, span) = ("first heap of the row".into(), y.whole_span());
         let down = Axis { name, span: span.end..span.start, ticks: Ticks::Times(width) };
