@@ -77,7 +77,7 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Fault(format!("cannot write the output: {error}")),
+            _ => Self::fault(Error::Output(error)),
         }
     }
 }
