@@ -30,15 +30,17 @@ pub mod survey;
 
 mod engine;
 mod error;
+mod memory;
 mod period;
 mod rules;
 mod run;
 mod table;
 mod text;
 mod values;
+mod watch;
 
 pub use engine::{Engine, Mask, Settings};
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use period::{Period, Proof, Verdict};
 pub use rules::{Game, ParseGameError};
 pub use run::{Check, HeapSet, Info, Limit, Progress, Run, Shard, Stats, Verified, WindowInfo};

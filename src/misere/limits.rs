@@ -2,10 +2,9 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Steps of work between two looks at the clock. A step takes some tens of nanoseconds.
-const STRIDE: u64 = 1 << 14;
+use crate::watch::{Alarm, Watch};
 
 /// When to give up. Misère searches need limits, because some quotients are infinite.
 ///
@@ -79,6 +78,14 @@ impl fmt::Display for Stop {
 
 impl std::error::Error for Stop {}
 
+fn stop(alarm: Alarm) -> Stop {
+    match alarm {
+        Alarm::Time => Stop::Time,
+        Alarm::Memory => Stop::Memory,
+        Alarm::Interrupted => Stop::Interrupted,
+    }
+}
+
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -89,82 +96,66 @@ pub struct Progress {
     pub order: Option<usize>,
 }
 
-/// Counts work and memory against the limits, and keeps the observer informed.
+/// The watch over a search, with the limits that only misère searches have.
 pub(super) struct Meter<'a> {
-    limits: Limits,
-    started: Instant,
-    observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
-    steps: u64,
-    next_look: u64,
+    watch: Watch<&'a mut dyn FnMut(Progress) -> ControlFlow<()>>,
+    order: usize,
     /// The step at which the present attempt runs out of time.
     last_step: u64,
-    /// Bytes in use.
-    held: usize,
     pub progress: Progress,
 }
 
 impl<'a> Meter<'a> {
     pub fn new(limits: Limits, observer: &'a mut dyn FnMut(Progress) -> ControlFlow<()>) -> Self {
-        let (started, progress) = (Instant::now(), Progress::default());
-        let last_step = u64::MAX;
-        Self { limits, started, observer, steps: 0, next_look: 0, last_step, held: 0, progress }
+        let mut watch = Watch::new(limits.memory as u64, observer);
+        watch.allow(limits.time);
+        Self { watch, order: limits.order, last_step: u64::MAX, progress: Progress::default() }
     }
 
     /// Ends the work that follows with [`Stop::Time`] after this many steps.
     pub fn allow(&mut self, steps: u64) {
-        self.last_step = self.steps.saturating_add(steps);
+        self.last_step = self.watch.steps().saturating_add(steps);
     }
 
     /// Whether the time limit itself has passed, and not just the steps allowed.
     pub fn is_late(&self) -> bool {
-        self.limits.time.is_some_and(|time| self.started.elapsed() >= time)
+        self.watch.is_late()
     }
 
     #[inline]
     pub fn work(&mut self, steps: usize) -> Result<(), Stop> {
-        self.steps += steps as u64;
-        if self.steps < self.next_look { Ok(()) } else { self.look() }
+        if self.watch.is_due(steps as u64) { self.look() } else { Ok(()) }
     }
 
     #[cold]
     fn look(&mut self) -> Result<(), Stop> {
-        if (self.observer)(self.progress).is_break() {
-            return Err(Stop::Interrupted);
-        }
-        if self.steps > self.last_step || self.is_late() {
-            return Err(Stop::Time);
-        }
-        self.next_look = self.steps + STRIDE;
-        Ok(())
+        self.watch.look(self.progress).map_err(stop)?;
+        if self.watch.steps() > self.last_step { Err(Stop::Time) } else { Ok(()) }
     }
 
     /// Asks for memory, before it is taken.
     pub fn hold(&mut self, bytes: usize) -> Result<(), Stop> {
-        if self.held + bytes > self.limits.memory {
-            return Err(Stop::Memory);
-        }
-        self.held += bytes;
-        Ok(())
+        self.watch.hold(bytes as u64).map_err(stop)
     }
 
     pub fn held(&self) -> usize {
-        self.held
+        self.watch.held() as usize
     }
 
     pub fn release(&mut self, bytes: usize) {
-        self.held -= bytes;
+        self.watch.release(bytes as u64);
     }
 
     /// Runs `work`, whose tables are gone when it returns.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let held = self.held;
+        let held = self.held();
         let result = work(self);
-        self.held = held;
+        self.release(self.held().saturating_sub(held));
         result
     }
 
     /// Objects if a quotient with at least `order` elements is too large.
     pub fn admit(&self, order: usize) -> Result<(), Stop> {
-        if order > self.limits.order { Err(Stop::Order) } else { Ok(()) }
+        if order > self.order { Err(Stop::Order) } else { Ok(()) }
     }
 }

@@ -3,8 +3,8 @@
 use super::Run;
 use super::window::Window;
 use crate::engine::Sparse;
+use crate::memory::{default_budget, size};
 use crate::period::Verdict;
-use crate::table::{available_memory, size};
 use crate::values::Values;
 use crate::{Error, Result};
 
@@ -25,7 +25,7 @@ impl Run {
     /// it, and is never lowered once the window has begun. A table remembers this choice.
     pub fn keep_window(&mut self, depth: Option<u64>) -> Result<()> {
         let needed = BYTES_PER_DEPTH * u128::from(depth.unwrap_or(0));
-        if needed > 1 << 28 && needed > available_memory().into() {
+        if needed > 1 << 28 && needed > default_budget().into() {
             let needed = size(needed);
             return Err(Error::Refused(format!(
                 "that depth needs about {needed} of memory, which is not free"

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::Run;
 use super::plan::Need;
 use crate::engine::{self, Halt, Solver};
-use crate::table::available_memory;
+use crate::memory::default_budget;
 use crate::values::{Values, at_width, wide};
 use crate::{Error, Result};
 
@@ -30,7 +30,7 @@ pub(super) fn raised(values: Values<'_>, gain: u128) -> Result<Vec<u32>> {
     if gain > 0 {
         for value in &mut values {
             *value = u32::try_from(gain + u128::from(*value))
-                .map_err(|_| Error::Refused("a table holds only values below 2^32".into()))?;
+                .map_err(|_| Error::limit("a table holds only values below 2^32"))?;
         }
     }
     Ok(values)
@@ -45,7 +45,7 @@ impl Run {
     /// The nim-values of `heaps`. For more than fit in memory, see [`Run::for_each`].
     pub fn values(&mut self, heaps: RangeInclusive<u64>) -> Result<Vec<u128>> {
         let count = heaps.end().saturating_sub(*heaps.start());
-        if count > 1 << 24 && count > available_memory() / size_of::<u128>() as u64 {
+        if count > 1 << 24 && count > default_budget() / size_of::<u128>() as u64 {
             let (first, last) = heaps.into_inner();
             return Err(Error::Refused(format!("heaps {first} to {last} are too many for memory")));
         }
@@ -169,7 +169,7 @@ impl Run {
             });
             outcome.map_err(|halt| match halt {
                 Halt::Failed(error) => error,
-                _ => Error::Refused(format!("heap {next} cannot be regenerated from a snapshot")),
+                _ => Error::internal(format!("heap {next} cannot be regenerated from a snapshot")),
             })?;
             if next < heaps.end {
                 self.observer.report(next, "replay")?;

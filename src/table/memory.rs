@@ -1,25 +1,14 @@
 //! Values kept in memory.
 
 use memmap2::MmapMut;
-use sysinfo::System;
 
-use super::{map, narrow, size, width_of};
+use super::{map, narrow, width_of};
+use crate::memory::{default_budget, size};
 use crate::values::Values;
 use crate::{Error, Result};
 
 /// Less memory than this is taken without asking whether there is room.
 pub(super) const SMALL: u64 = 1 << 27;
-
-/// The bytes of memory that can be had now, within a container's limit if there is one.
-pub(crate) fn available_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let limit = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory() {
-        0 => u64::MAX, // The system does not say.
-        available => available.min(limit.unwrap_or(u64::MAX)),
-    }
-}
 
 /// The values of the heaps from 0.
 pub(crate) struct Memory {
@@ -32,10 +21,10 @@ impl Memory {
     /// Room for `heaps` values of `width` bytes.
     pub fn new(heaps: usize, width: usize) -> Result<Self> {
         let bytes = (heaps * width).next_power_of_two().max(1 << 12);
-        if bytes as u64 > SMALL && bytes as u64 > available_memory() {
-            return Err(Error::Refused(format!(
+        if bytes as u64 > SMALL && bytes as u64 > default_budget() {
+            return Err(Error::memory(format!(
                 "more heaps need {} of memory, which is not free; keep the values in a table",
-                size(bytes as u128)
+                size(bytes as u64)
             )));
         }
         Ok(Self {

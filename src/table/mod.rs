@@ -13,8 +13,8 @@ use std::ops::Range;
 pub(crate) use self::file::{Access, TableFile};
 pub(crate) use self::format::Proved;
 use self::memory::Memory;
-pub(crate) use self::memory::available_memory;
 use crate::Result;
+use crate::memory::{default_budget, size};
 use crate::values::{Values, at_width, wide};
 
 /// The values of the heaps from 0.
@@ -102,11 +102,11 @@ impl Table {
         let (place, free) = match self {
             _ if more <= 1 << 20 => return None,
             Self::Memory(_) if more <= memory::SMALL.into() => return None,
-            Self::Memory(_) => ("memory", available_memory()),
+            Self::Memory(_) => ("memory", default_budget()),
             Self::File(file) => ("disk", file.available_space()),
         };
         (more > free.into()).then(|| {
-            let (needed, free) = (size(needed), size(free.into()));
+            let (needed, free) = (size(needed), size(free));
             format!(
                 "the values up to heap {last} need at least {needed} of {place}, and {free} is free"
             )
@@ -137,11 +137,4 @@ fn narrow(values: Values<'_>, width: usize, room: &mut [u8]) {
         2 => write::<2>(values, room),
         _ => write::<4>(values, room),
     }
-}
-
-/// Writes `1_500_000` as `1.5 MB`.
-pub(crate) fn size(bytes: u128) -> String {
-    let units = ["kB", "MB", "GB", "TB", "PB", "EB"];
-    let power = (bytes.max(1).ilog10() / 3).clamp(1, 6);
-    format!("{:.1} {}", bytes as f64 / 1000f64.powi(power as i32), units[power as usize - 1])
 }
