@@ -10,6 +10,7 @@ fn quotients(criterion: &mut Criterion) {
     for (name, code, last_heap, order) in [
         ("0.123", "0.123", u64::MAX, 20),
         ("kayles", "0.77", u64::MAX, 40),
+        ("0.644", "0.644", u64::MAX, 172),
         ("dawsons-kayles to heap 33", "0.07", 33, 638),
     ] {
         let game: Game = code.parse().expect("the codes are valid");

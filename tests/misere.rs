@@ -24,6 +24,18 @@ fn whole_games_are_solved() {
     assert_eq!((&answer["heap"], &answer["pretending_function"][99]), (&json!(99), &json!("d")));
 }
 
+/// The figures are those of MisereSolver. The quotient last grows at heap 333.
+#[test]
+fn a_quotient_that_grows_late_is_solved() {
+    let answer = json(&["quotient", "0.644"]);
+    assert_eq!([&answer["order"], &answer["period"], &answer["preperiod"]], [172, 442, 3256]);
+
+    // Too many heaps differ for the game itself to be solved, so no claim is made about its order.
+    let ended = call(&["quotient", "0.644", "--max-order", "150", "--memory", "5MB"]);
+    assert!(ended.stdout.contains("to heap 332, order 108"), "{}", ended.stdout);
+    assert!(ended.stderr.contains("a candidate") && ended.stderr.contains("--max-order"));
+}
+
 /// The orders are Plambeck and Siegel's.
 #[test]
 fn dawsons_kayles_has_the_published_partial_quotients() {

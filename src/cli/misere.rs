@@ -58,7 +58,7 @@ pub fn order(text: &str) -> Result<usize, String> {
 /// A sentence on how to get further, with a space before it, or nothing.
 pub fn advice(stop: Stop) -> &'static str {
     match stop {
-        Stop::Order => " To go on, give a larger --max-order.",
+        Stop::Order | Stop::Candidate => " To go on, give a larger --max-order.",
         Stop::Time => " To go on, give a longer --time.",
         Stop::Memory => " To go on, give a larger --memory.",
         _ => "",

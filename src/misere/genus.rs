@@ -80,6 +80,7 @@ pub(super) fn compute(game: &Game, last_heap: u64, meter: &mut Meter) -> Genera 
     let (mut parts, mut forms) = (Parts::new(vec![game.clone()]), Forms::new());
     let mut heaps = Vec::new();
     let ended = (0..=last_heap).try_for_each(|heap| {
+        meter.progress.heap = heap;
         parts.read(0, heap, meter)?;
         let genus = forms.genus(&parts, parts.heap(0, heap), meter)?;
         meter.hold(GENUS_BYTES + size_of_val(genus.exponents()))?;

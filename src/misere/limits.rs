@@ -4,11 +4,13 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use crate::memory;
 use crate::watch::{Alarm, Watch};
 
 /// When to give up. Misère searches need limits, because some quotients are infinite.
 ///
-/// The default allows order 10,000 and 2 GB, for any length of time.
+/// The default allows order 10,000 and any length of time. It allows 2 GB, but no more than three
+/// quarters of the memory that is free for this process.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     order: usize,
@@ -18,7 +20,8 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { order: 10_000, memory: 2_000_000_000, time: None }
+        let memory = memory::default_budget().min(2_000_000_000) as usize;
+        Self { order: 10_000, memory, time: None }
     }
 }
 
@@ -61,6 +64,9 @@ pub enum Stop {
     Interrupted,
     /// A quotient failed its verification and was thrown away. This is a bug.
     Unverified,
+    /// A candidate for the next partial quotient has more elements than the limit. The quotient
+    /// itself most likely has too, but unlike [`Stop::Order`] this does not prove it.
+    Candidate,
 }
 
 impl fmt::Display for Stop {
@@ -72,6 +78,7 @@ impl fmt::Display for Stop {
             Self::Heaps => "the quotient depends on too many different heaps",
             Self::Interrupted => "the search was interrupted",
             Self::Unverified => "a quotient failed its verification, which is a bug in sprague",
+            Self::Candidate => "a candidate for the next quotient passed the limit on the order",
         })
     }
 }
@@ -94,13 +101,15 @@ pub struct Progress {
     pub heap: u64,
     /// The order of the last verified quotient, if one is being computed.
     pub order: Option<usize>,
+    /// How many positions a search of the game tree has decided.
+    pub positions: u64,
 }
 
 /// The watch over a search, with the limits that only misère searches have.
 pub(super) struct Meter<'a> {
     watch: Watch<&'a mut dyn FnMut(Progress) -> ControlFlow<()>>,
     order: usize,
-    /// The step at which the present attempt runs out of time.
+    /// The step at which the present turn ends, with [`Stop::Time`].
     last_step: u64,
     pub progress: Progress,
 }
@@ -112,14 +121,25 @@ impl<'a> Meter<'a> {
         Self { watch, order: limits.order, last_step: u64::MAX, progress: Progress::default() }
     }
 
-    /// Ends the work that follows with [`Stop::Time`] after this many steps.
-    pub fn allow(&mut self, steps: u64) {
-        self.last_step = self.watch.steps().saturating_add(steps);
+    /// The steps counted so far.
+    pub fn steps(&self) -> u64 {
+        self.watch.steps()
     }
 
-    /// Whether the time limit itself has passed, and not just the steps allowed.
-    pub fn is_late(&self) -> bool {
-        self.watch.is_late()
+    /// Gives `work` a turn of about this many steps. `None` says that it was not done by then.
+    pub fn within<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let outer = self.last_step;
+        self.last_step = outer.min(self.steps().saturating_add(steps));
+        let result = work(self);
+        self.last_step = outer;
+        match result {
+            Err(Stop::Time) if !self.watch.is_late() && self.steps() <= outer => Ok(None),
+            result => result.map(Some),
+        }
     }
 
     #[inline]

@@ -55,6 +55,7 @@ impl<'a> Search<'a> {
     /// The quotient of the whole game, or else the last partial quotient within the limits.
     ///
     /// A game with moves of every length has no periodicity theorem, so only a limit ends this.
+    /// A limit is no error: [`Quotient::stop`] says which one was reached.
     pub fn quotient(&mut self, game: &Game) -> Quotient {
         self.partial_quotient(game, u64::MAX)
     }
@@ -65,6 +66,8 @@ impl<'a> Search<'a> {
     }
 
     /// The genus of each heap up to `last_heap`, or as far as the limits allow.
+    ///
+    /// A limit is no error: [`Genera::stop`] says which one was reached.
     pub fn genera(&mut self, game: &Game, last_heap: u64) -> Genera {
         genus::compute(game, last_heap, &mut self.meter())
     }
@@ -73,7 +76,8 @@ impl<'a> Search<'a> {
     ///
     /// # Errors
     ///
-    /// If neither a quotient nor the game tree gives the answer within the limits.
+    /// If neither a quotient nor the game tree gives the answer within the limits, or the observer
+    /// breaks first. The [`Stop`] says which.
     pub fn analyse(&mut self, heaps: &[(Game, u64)], most_moves: usize) -> Result<Analysis, Stop> {
         outcome::analyse(heaps, most_moves, &mut self.meter())
     }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::bouton;
 use super::limits::{Meter, Stop};
+use super::parts::Heap;
 use super::quotient::Pretence;
 use super::tree::Tree;
 use crate::play::{Move, Outcome};
@@ -46,9 +47,6 @@ pub struct Analysis {
     /// How this was decided.
     pub method: Method,
 }
-
-/// A heap of the sum, with the number of its game.
-type Heap = (usize, u64);
 
 pub(super) fn analyse(
     sum: &[(Game, u64)],
@@ -109,32 +107,38 @@ impl List {
         meter: &mut Meter,
     ) -> Result<(bool, Method), Stop> {
         let mut searchable = heaps.iter().all(|&(game, heap)| {
-            let splits = pretence.parts().game(game).most_parts() > 1;
+            let splits = pretence.games()[game].most_parts() > 1;
             heap <= if splits { LARGEST_SEARCHED_SPLITTING } else { LARGEST_SEARCHED }
         });
-        let (mut tree, mut solvable, mut turn) = (Tree::default(), true, FIRST_TURN);
+        let (mut tree, mut tree_bytes) = (Tree::new(pretence.games()), 0);
+        let (mut solvable, mut turn) = (true, FIRST_TURN);
         loop {
             if solvable {
-                meter.allow(if searchable { turn } else { u64::MAX });
-                match pretence.advance(meter) {
-                    Ok(()) => {
+                let steps = if searchable { turn } else { u64::MAX };
+                match meter.within(steps, |meter| pretence.advance(meter)) {
+                    Ok(Some(())) => {
                         let order = pretence.monoid().order();
                         return Ok((self.by_quotient(pretence, heaps), Method::Quotient { order }));
                     }
-                    Err(Stop::Time) if !meter.is_late() => {}
-                    Err(Stop::Order | Stop::Memory | Stop::Heaps) if searchable => {
-                        pretence.settle(meter);
-                        solvable = false;
+                    Ok(None) => {}
+                    Err(Stop::Order | Stop::Candidate | Stop::Memory | Stop::Heaps)
+                        if searchable =>
+                    {
+                        solvable = false
                     }
                     Err(stop) => return Err(stop),
                 }
             }
-            meter.allow(if solvable { turn } else { u64::MAX });
-            match self.by_tree(&mut tree, pretence, heaps, meter) {
-                Ok(is_p) => return Ok((is_p, Method::Search)),
-                Err(Stop::Time) if !meter.is_late() => {}
+            let (steps, held) = (if solvable { turn } else { u64::MAX }, meter.held());
+            let searched =
+                meter.within(steps, |meter| self.by_tree(&mut tree, pretence, heaps, meter));
+            tree_bytes += meter.held() - held;
+            match searched {
+                Ok(Some(is_p)) => return Ok((is_p, Method::Search)),
+                Ok(None) => {}
                 Err(Stop::Memory) if solvable => {
-                    tree.clear(meter);
+                    tree = Tree::new(pretence.games());
+                    meter.release(std::mem::take(&mut tree_bytes));
                     searchable = false;
                 }
                 Err(stop) => return Err(stop),
@@ -147,30 +151,31 @@ impl List {
     fn by_tree(
         &mut self,
         tree: &mut Tree,
-        pretence: &mut Pretence,
+        pretence: &Pretence,
         heaps: &[Heap],
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        pretence.read_wanted(meter)?;
-        let parts = pretence.parts();
+        tree.prepare(pretence, heaps, meter)?;
         for (index, (game, heap)) in distinct(heaps) {
             let mut options = Vec::new();
-            parts.game(game).for_each_option(heap, |to| options.push(Move::new(index, heap, to)));
+            let rules = &pretence.games()[game];
+            rules.for_each_option(heap, |to| options.push(Move::new(index, heap, to)));
             for option in options {
                 let others = heaps[..index].iter().chain(&heaps[index + 1..]).copied();
-                let sum = parts.sum(others.chain(option.to.iter().map(|&left| (game, left))));
+                let sum =
+                    tree.parts().sum(others.chain(option.to.iter().map(|&left| (game, left))));
                 if !self.is_full() && tree.is_p(pretence, sum, meter)? {
                     self.moves.push(option);
                 }
             }
         }
-        Ok(self.moves.is_empty() && !parts.sum(heaps.iter().copied()).is_empty())
+        Ok(self.moves.is_empty() && !tree.parts().sum(heaps.iter().copied()).is_empty())
     }
 
     fn by_quotient(&mut self, pretence: &Pretence, heaps: &[Heap]) -> bool {
         let monoid = pretence.monoid();
         let times = |x: usize, (game, heap): Heap| {
-            monoid.product(x, pretence.image(game, heap).expect("the quotient covers every heap"))
+            monoid.product(x, pretence.image((game, heap)).expect("the quotient covers every heap"))
         };
         // The image of the heaps before each place, and of those from each place on.
         let (mut before, mut after) = (vec![0], vec![0; heaps.len() + 1]);
@@ -186,7 +191,7 @@ impl List {
                     list.moves.push(Move::new(index, heap, to));
                 }
             };
-            for (take, digit) in pretence.parts().game(game).digits(heap) {
+            for (take, digit) in pretence.games()[game].digits(heap) {
                 let rest = heap - take;
                 if digit.leaves(u32::from(rest > 0)) && !self.is_full() {
                     offer(self, &[rest]);
@@ -251,7 +256,7 @@ mod tests {
             pretence.advance(meter).unwrap();
             assert!(pretence.period(0).is_some(), "{code}");
             let monoid = pretence.monoid();
-            let times = |x, &heap: &u64| monoid.product(x, pretence.image(0, heap).unwrap());
+            let times = |x, &heap: &u64| monoid.product(x, pretence.image((0, heap)).unwrap());
             for _ in 0..50 {
                 let sizes = [random.u64(last / 2..last), random.u64(..last / 2)];
                 let mut expected = Vec::new();

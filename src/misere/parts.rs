@@ -14,6 +14,9 @@ use super::limits::{Meter, Stop};
 use crate::Game;
 use crate::play::Nimber;
 
+/// The number of a game, and the size of a heap of it.
+pub(super) type Heap = (usize, u64);
+
 /// A game that is not 0. Its options are sums of parts with lower numbers.
 pub(super) type Part = u32;
 
@@ -37,6 +40,7 @@ pub(super) struct Parts {
     sums: IndexSet<Sum, FxBuildHasher>,
     /// The options of each part, as ascending places in `sums`.
     options: IndexSet<Vec<u32>, FxBuildHasher>,
+    origins: Vec<Heap>,
     /// The places of the Nim heaps 0, \*1, \*2 and so on.
     nim_heaps: IndexSet<u32, FxBuildHasher>,
 }
@@ -48,12 +52,23 @@ impl Parts {
             games,
             sums: [Sum::new()].into_iter().collect(),
             options: IndexSet::default(),
+            origins: Vec::new(),
             nim_heaps: [0].into_iter().collect(),
         }
     }
 
-    pub fn game(&self, game: usize) -> &Game {
-        &self.games[game]
+    pub fn games(&self) -> &[Game] {
+        &self.games
+    }
+
+    /// The number of parts.
+    pub fn count(&self) -> usize {
+        self.options.len()
+    }
+
+    /// For each part, the first heap that was found to be that part.
+    pub fn origins(&self) -> &[Heap] {
+        &self.origins
     }
 
     /// A heap that has been read.
@@ -61,8 +76,8 @@ impl Parts {
         &self.sums[self.heaps[game][heap as usize] as usize]
     }
 
-    /// A sum of heaps that have been read, each with the number of its game.
-    pub fn sum(&self, heaps: impl IntoIterator<Item = (usize, u64)>) -> Sum {
+    /// A sum of heaps that have been read.
+    pub fn sum(&self, heaps: impl IntoIterator<Item = Heap>) -> Sum {
         tidy(heaps.into_iter().flat_map(|(game, heap)| self.heap(game, heap)).copied().collect())
     }
 
@@ -86,7 +101,6 @@ impl Parts {
     /// Reads the heaps of a game up to `last`.
     pub fn read(&mut self, game: usize, last: u64, meter: &mut Meter) -> Result<(), Stop> {
         for heap in self.heaps[game].len() as u64..=last {
-            meter.progress.heap = heap;
             let (mut options, mut splits) = (Vec::new(), Vec::new());
             self.games[game].for_each_option(heap, |left| match left {
                 &[one] => options.push(self.heaps[game][one as usize]),
@@ -101,7 +115,23 @@ impl Parts {
             options.dedup();
             let place = self.simplify(options, meter)?;
             self.heaps[game].push(place);
+            self.origins.resize(self.count(), (game, heap));
         }
+        Ok(())
+    }
+
+    /// Takes a sum of heaps that have been read for the next heap of a game, whatever its options.
+    pub fn replace_next(
+        &mut self,
+        game: usize,
+        stand_in: impl IntoIterator<Item = Heap>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let sum = self.sum(stand_in);
+        meter.work(4 + sum.len())?;
+        meter.hold(2 * size_of::<u32>())?;
+        let place = self.place(sum, meter)?;
+        self.heaps[game].push(place);
         Ok(())
     }
 

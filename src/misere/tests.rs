@@ -45,7 +45,7 @@ impl Reference {
     }
 }
 
-fn random_game(random: &mut Rng) -> Game {
+pub(super) fn random_game(random: &mut Rng) -> Game {
     let mut digits = |radix, most| -> String {
         (0..random.usize(1..=most)).map(|_| random.digit(radix)).collect()
     };
@@ -98,6 +98,23 @@ fn quotients_give_the_outcome_of_sums() {
         }
     }
     assert!(whole > 10 && stopped > 10, "{whole} whole and {stopped} stopped");
+}
+
+/// Heaps that a model replaced, in games whose quotient grows late.
+#[test]
+fn late_quotients_give_the_outcome_of_sums() {
+    let mut random = Rng::with_seed(7);
+    for (code, order) in [("0.644", 76), ("0.77", 40), ("0.07", 638)] {
+        let game: Game = code.parse().unwrap();
+        let quotient = search(1000).partial_quotient(&game, 33);
+        let (monoid, mut reference) = (quotient.monoid(), Reference::new(&[game]));
+        assert_eq!(monoid.order(), order, "{code}");
+        for _ in 0..300 {
+            let position = random_position(&mut random, 1, 33, 34);
+            let image = monoid.product_of(position.iter().map(|h| quotient.image(h.1).unwrap()));
+            assert_eq!(monoid.is_p(image), reference.value(&position) == 0, "{code} {position:?}");
+        }
+    }
 }
 
 /// The step on which the theorem rests: a later heap has the image and options of a verified one.

@@ -3,31 +3,65 @@
 use rustc_hash::FxHashMap;
 
 use super::limits::{Meter, Stop};
-use super::parts::{Part, Sum, bytes};
+use super::parts::{Heap, Part, Parts, Sum, bytes};
 use super::quotient::Pretence;
+use crate::Game;
 
-/// The sums that have been searched, and whether each is a P-position.
-#[derive(Default)]
 pub(super) struct Tree {
+    parts: Parts,
+    /// The images of the first parts, as far as the quotient covers them.
+    images: Vec<usize>,
+    /// The sums that have been searched, and whether each is a P-position.
     outcomes: FxHashMap<Sum, bool>,
-    bytes: usize,
 }
 
 impl Tree {
-    pub fn clear(&mut self, meter: &mut Meter) {
-        meter.release(std::mem::take(self).bytes);
+    pub fn new(games: &[Game]) -> Self {
+        let parts = Parts::new(games.to_vec());
+        Self { parts, images: Vec::new(), outcomes: FxHashMap::default() }
+    }
+
+    pub fn parts(&self) -> &Parts {
+        &self.parts
+    }
+
+    /// Gets ready for the options of `heaps`, with the quotient as it now is.
+    pub fn prepare(
+        &mut self,
+        pretence: &Pretence,
+        heaps: &[Heap],
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let mut largest = vec![0; self.parts.games().len()];
+        for &(game, size) in heaps {
+            largest[game] = size.max(largest[game]);
+        }
+        // The smaller heaps of all games come first, as they do in the quotient.
+        for size in 0..=largest.iter().copied().max().unwrap_or(0) {
+            meter.progress.heap = size;
+            for (game, &last) in largest.iter().enumerate() {
+                self.parts.read(game, size.min(last), meter)?;
+            }
+        }
+        self.images = self.parts.origins().iter().map_while(|&heap| pretence.image(heap)).collect();
+        Ok(())
     }
 
     fn known(&self, pretence: &Pretence, sum: &[Part]) -> Option<bool> {
-        pretence.is_p(sum).or_else(|| self.outcomes.get(sum).copied())
+        if sum.last().is_some_and(|&top| top as usize >= self.images.len()) {
+            return self.outcomes.get(sum).copied();
+        }
+        let monoid = pretence.monoid();
+        Some(monoid.is_p(monoid.product_of(sum.iter().map(|&part| self.images[part as usize]))))
     }
 
+    /// Whether a sum is a P-position. The quotient must be that of [`Self::prepare`].
     pub fn is_p(&mut self, pretence: &Pretence, sum: Sum, meter: &mut Meter) -> Result<bool, Stop> {
         // A line of play. The empty sum is never on it, because every quotient covers that.
         let mut line = vec![sum.clone()];
         while let Some(last) = line.last().filter(|last| self.known(pretence, last).is_none()) {
             let (mut wins, mut simplest, mut steps) = (false, None::<Sum>, 1);
-            pretence.parts().for_each_option(last, |option| {
+            self.parts.for_each_option(last, |option| {
                 steps += 1 + option.len() / 8;
                 match if wins { Some(true) } else { self.known(pretence, option) } {
                     Some(is_p) => wins = is_p,
@@ -39,10 +73,10 @@ impl Tree {
             // Each sum on the line is stored in the end, so it is paid for as it joins.
             if let Some(option) = simplest.filter(|_| !wins) {
                 meter.hold(bytes(&option))?;
-                self.bytes += bytes(&option);
                 line.push(option);
             } else {
                 self.outcomes.extend(line.pop().map(|sum| (sum, !wins)));
+                meter.progress.positions += 1;
             }
         }
         Ok(self.known(pretence, &sum) == Some(true))

@@ -17,8 +17,39 @@ use crate::misere::parts::{Part, Parts};
 /// The recursion is as deep as there are parts, and this many fit a thread's stack.
 const MAX_PARTS: usize = 1500;
 
-/// What has been worked out so far. All of it stays true when parts are added.
-pub(super) struct Construction {
+/// How the parts act on their quotient.
+pub(super) fn actions(parts: &Parts, meter: &mut Meter) -> Result<Actions, Stop> {
+    let count = parts.count();
+    if count > MAX_PARTS {
+        return Err(Stop::Heaps);
+    }
+    let mut sets = Sets::new();
+    let mut terminal = ALL;
+    for part in 0..count as Part {
+        sets.pending.extend([terminal, NONE]);
+        terminal = sets.finish(part, 0, 1, meter)?;
+    }
+    let tables = || vec![FxHashMap::default(); count];
+    let mut construction = Construction { sets, losses: tables(), reaches: tables() };
+    let losses = construction.losses(parts, count as Part, terminal, meter)?;
+    let mut sets = construction.sets;
+
+    // Two sums are indistinguishable exactly if they leave the same residual.
+    let mut elements: IndexSet<Set, FxBuildHasher> = [losses].into_iter().collect();
+    let mut actions = Actions { of_parts: vec![Vec::new(); count], is_p: Vec::new() };
+    while let Some(&element) = elements.get_index(actions.is_p.len()) {
+        meter.admit(elements.len())?;
+        actions.is_p.push(sets.has_zero(element));
+        for (part, action) in (0..).zip(&mut actions.of_parts) {
+            let residual = sets.residual(element, part, meter)?;
+            action.push(elements.insert_full(residual).0);
+        }
+    }
+    Ok(actions)
+}
+
+/// What has been worked out so far.
+struct Construction {
     sets: Sets,
     /// For each part, the P-positions that follow from each set of won sums.
     losses: Vec<FxHashMap<Set, Set>>,
@@ -27,44 +58,6 @@ pub(super) struct Construction {
 }
 
 impl Construction {
-    pub fn new() -> Self {
-        Self { sets: Sets::new(), losses: Vec::new(), reaches: Vec::new() }
-    }
-
-    /// How the first `count` parts act on their quotient.
-    pub fn actions(
-        &mut self,
-        parts: &Parts,
-        count: usize,
-        meter: &mut Meter,
-    ) -> Result<Actions, Stop> {
-        if count > MAX_PARTS {
-            return Err(Stop::Heaps);
-        }
-        self.losses.resize_with(count, FxHashMap::default);
-        self.reaches.resize_with(count, FxHashMap::default);
-        self.sets.pending.clear();
-        let mut terminal = ALL;
-        for part in 0..count as Part {
-            self.sets.pending.extend([terminal, NONE]);
-            terminal = self.sets.finish(part, 0, 1, meter)?;
-        }
-        let losses = self.losses(parts, count as Part, terminal, meter)?;
-
-        // Two sums are indistinguishable exactly if they leave the same residual.
-        let mut elements: IndexSet<Set, FxBuildHasher> = [losses].into_iter().collect();
-        let mut actions = Actions { of_parts: vec![Vec::new(); count], is_p: Vec::new() };
-        while let Some(&element) = elements.get_index(actions.is_p.len()) {
-            meter.admit(elements.len())?;
-            actions.is_p.push(self.sets.has_zero(element));
-            for (part, action) in (0..).zip(&mut actions.of_parts) {
-                let residual = self.sets.residual(element, part, meter)?;
-                action.push(elements.insert_full(residual).0);
-            }
-        }
-        Ok(actions)
-    }
-
     /// The sums of the first `count` parts that are not in `won` and have no option among these.
     fn losses(
         &mut self,

@@ -1,11 +1,15 @@
 //! Misère quotients: constructed, verified, and proved periodic.
 
 mod construct;
+mod enlarge;
+mod model;
 mod monoid;
 mod periodicity;
 mod pretence;
 mod sets;
-mod solver;
+mod solution;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use monoid::Monoid;
@@ -61,7 +65,7 @@ impl Quotient {
 pub(super) fn compute(game: &Game, last_heap: u64, meter: &mut Meter) -> Quotient {
     let mut pretence = Pretence::new(vec![(game.clone(), last_heap)]);
     let stop = pretence.advance(meter).err();
-    let images = pretence.images(0);
+    let images = pretence.images(0).to_vec();
     let period = periodicity::proved(game, &images);
     Quotient {
         period: period.map(|period| (period, periodicity::proof(game, period))),

@@ -74,6 +74,10 @@ impl Monoid {
         self.row(x)[y].into()
     }
 
+    pub(in crate::misere) fn product_of(&self, factors: impl IntoIterator<Item = usize>) -> usize {
+        factors.into_iter().reduce(|x, y| self.product(x, y)).unwrap_or(0)
+    }
+
     pub(super) fn row(&self, x: usize) -> &[u16] {
         &self.table[x * self.order()..][..self.order()]
     }

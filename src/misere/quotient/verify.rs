@@ -93,12 +93,14 @@ impl Verified {
             wins.iter_mut().zip(&self.partners[option]).for_each(|(wins, more)| *wins |= more);
         }
         meter.work(options.len() + order)?;
+        let everything = bits(order, 0..order);
         for image in candidates {
             let partners = &self.partners[image];
             if wins.iter().zip(partners).any(|(wins, partners)| wins & partners != 0) {
                 continue;
             }
-            let gaps = bits(order, (0..order).filter(|&z| !has(&wins, z) && !has(partners, z)));
+            let words = everything.iter().zip(&wins).zip(partners);
+            let gaps: Bits = words.map(|((all, wins), partners)| all & !wins & !partners).collect();
             if let Some(found) = meter.scoped(|meter| self.close(image, &gaps, meter))? {
                 self.merge(found, meter)?;
                 return Ok(Some(image));
