@@ -4,7 +4,10 @@
 
 mod common;
 
-use common::{call, failure, json, stdout};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use common::{call, failure, json, program, stdout};
 use serde_json::{Value, json};
 
 fn column(rows: &Value, key: &str) -> Value {
@@ -125,4 +128,83 @@ fn huge_heaps_are_answered_through_the_quotient() {
     arguments.extend(heaps.iter().map(String::as_str));
     assert_eq!(json(&arguments)["outcome"], "P");
     assert_eq!(json(&["play", "kayles:1e9", "nim:3", "--misere"])["method"], "quotient");
+}
+
+#[test]
+fn play_takes_limits_of_time_and_memory() {
+    for limit in [["--time", "0s"], ["--memory", "100kB"]] {
+        for mode in [&["--misere"][..], &["--misere", "--interactive"]] {
+            let message = failure(1, &[&["play", "0.07", "300"], mode, &limit].concat());
+            assert!(message.contains("no answer") && message.contains(limit[0]), "{message}");
+        }
+    }
+    assert!(failure(2, &["play", "nim", "3", "--memory", "1GB"]).contains("--misere"));
+}
+
+/// The default limit follows the memory that the process may use.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_address_space_lowers_the_memory_limit() {
+    let script = r#"ulimit -v 150000 && exec "$0" genus kayles -n 1000 --json"#;
+    let mut shell = std::process::Command::new("sh");
+    let output = shell.args(["-c", script, env!("CARGO_BIN_EXE_sprague")]).output().unwrap();
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(answer["stopped"], "the memory limit was reached");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_stops_every_search() {
+    use rustix::process::{Pid, Signal, kill_process};
+    for (arguments, code) in [
+        (&["quotient", "0.07"][..], 0),
+        (&["genus", "kayles", "-n", "1000"], 0),
+        (&["play", "0.07", "1000", "--misere"], 1),
+    ] {
+        let mut command = program();
+        let piped = command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = piped.spawn().unwrap();
+        let catches_ctrl_c = || {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+            // SIGTERM's handler is set after that of Ctrl-C is complete.
+            u64::from_str_radix(caught.trim(), 16).unwrap() >> (Signal::TERM.as_raw() - 1) & 1 == 1
+        };
+        while !catches_ctrl_c() {
+            std::thread::yield_now();
+        }
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{arguments:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"), "{arguments:?}");
+    }
+}
+
+/// What the program prints in a misère game, given everything that the user types.
+fn dialogue(arguments: &[&str], typed: &str) -> Vec<String> {
+    let mut command = program();
+    command.args(["play", "--misere", "--interactive"]).args(arguments);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap).collect();
+    assert!(child.wait().unwrap().success());
+    lines
+}
+
+#[test]
+fn the_last_to_move_loses_an_interactive_game() {
+    let lines = dialogue(&["nim", "1", "2"], "hint\n2 -> 5\n2 -> 0\n");
+    assert!(lines[1].ends_with("Whoever moves last loses."), "{lines:?}");
+    assert_eq!(lines[3], "Your move: To win: take the whole heap of 2.");
+    assert!(lines[4].contains("Not played: that would leave more"), "{lines:?}");
+    assert_eq!(lines.last().unwrap(), "You cannot move. You win.");
+
+    // This move would win in normal play.
+    let lines = dialogue(&["nim", "1", "2"], "2 -> 1\nhint\n1 -> 0\n");
+    assert!(lines.iter().any(|line| line.contains("Every move loses")), "{lines:?}");
+    assert!(lines.last().unwrap().ends_with("I cannot move. I win."), "{lines:?}");
+
+    let lines = dialogue(&["kayles", "5", "7", "9", "--second"], "quit\n");
+    assert_eq!(lines[3], "My move: take 1 from the heap of 7 and split the rest into 3 and 3.");
+    assert_eq!(lines[4], "  0.77 (Kayles): 5 3 3 9");
 }

@@ -1,11 +1,13 @@
 //! The limits, progress line and Ctrl-C that the misère commands share.
 
+use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use sprague::misere::{Limits, Search, Stop};
+use sprague::misere::{Limits, Progress, Search, Stop};
 
+use super::failure::note;
 use super::interrupt;
 use super::numbers::{self, grouped};
 
@@ -15,15 +17,19 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// The time before progress first shows, and between its updates.
 const REDRAW: Duration = Duration::from_millis(250);
 
+/// Without a terminal, the time between two lines of progress.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
 /// The limits on time and memory.
 #[derive(clap::Args, Debug)]
 pub struct Bounds {
     /// Stop after this long, such as 90s or 8h [default: 60s]
     #[arg(long, value_parser = numbers::duration)]
-    time: Option<Duration>,
-    /// Stop before using about this much memory, such as 500MB or 16GB [default: 2GB]
+    pub time: Option<Duration>,
+    /// Stop before using about this much memory, such as 500MB or 16GB [default: 2GB, or 3/4 of
+    /// the free memory if that is less]
     #[arg(long, alias = "max-memory", value_name = "SIZE", value_parser = size)]
-    memory: Option<usize>,
+    pub memory: Option<usize>,
 }
 
 impl Bounds {
@@ -34,7 +40,7 @@ impl Bounds {
 }
 
 /// Reads `500MB`, `1.5G` or `2 GiB`.
-fn size(text: &str) -> Result<usize, String> {
+pub fn size(text: &str) -> Result<usize, String> {
     let bad = || format!("`{text}` is not a size; write it like 500MB or 16GB");
     let lower = text.trim().to_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).ok_or_else(bad)?);
@@ -65,21 +71,26 @@ pub fn advice(stop: Stop) -> &'static str {
     }
 }
 
-/// Runs `work` with a search that shows its progress on a terminal, and that Ctrl-C stops.
+/// Runs `work` with a search that shows its progress, and that Ctrl-C stops.
 pub fn watched<T>(limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
     interrupt::catch();
+    shown(limits, work)
+}
+
+/// Runs `work` with a search that shows its progress: in place on a terminal, and else in lines.
+pub fn shown<T>(limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} {msg}, {elapsed}");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let is_terminal = io::stderr().is_terminal();
     let mut drawn = Instant::now();
     let result = work(&mut Search::new(limits).on_progress(|progress| {
-        if drawn.elapsed() > REDRAW {
-            let order = progress.order.map(|order| format!(", order {order} so far"));
-            bar.set_message(format!(
-                "heap {}{}",
-                grouped(progress.heap),
-                order.unwrap_or_default()
-            ));
-            bar.tick();
+        if drawn.elapsed() > if is_terminal { REDRAW } else { LOG_INTERVAL } {
+            if is_terminal {
+                bar.set_message(describe(progress));
+                bar.tick();
+            } else {
+                note(describe(progress));
+            }
             drawn = Instant::now();
         }
         if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -88,9 +99,29 @@ pub fn watched<T>(limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
     result
 }
 
+fn describe(progress: Progress) -> String {
+    let mut text = format!("heap {}", grouped(progress.heap));
+    if let Some(order) = progress.order {
+        text += &format!(", order {} so far", grouped(order as u64));
+    }
+    if progress.positions > 0 {
+        text += &format!(", {} positions searched", grouped(progress.positions));
+    }
+    text
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn progress_names_what_is_being_computed() {
+        let mut progress = Progress::default();
+        progress.heap = 1234;
+        assert_eq!(describe(progress), "heap 1,234");
+        (progress.order, progress.positions) = (Some(40), 5000);
+        assert_eq!(describe(progress), "heap 1,234, order 40 so far, 5,000 positions searched");
+    }
 
     #[test]
     fn sizes_need_a_unit() {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::{Error, Game, Result};
+
 /// Who wins an impartial position with best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Outcome {
@@ -44,10 +46,56 @@ impl Move {
         Self { index, heap, to }
     }
 
+    /// A move that takes little from the largest heap that has a move, as suits a player who is
+    /// losing. `None` says that no heap has a move.
+    pub fn stalling<'a>(heaps: impl IntoIterator<Item = (&'a Game, u64)>) -> Option<Self> {
+        let moves = heaps.into_iter().enumerate().filter_map(|(index, (game, heap))| {
+            Some(Self { index, heap, to: least_move(game, heap)? })
+        });
+        moves.max_by_key(|found| found.heap)
+    }
+
+    /// Checks that a heap of `game` has this move.
+    ///
+    /// # Errors
+    ///
+    /// If it does not. The error says why.
+    pub fn check(&self, game: &Game) -> Result<()> {
+        let Self { heap, to, .. } = self;
+        let (taken, parts) = (self.taken(), to.len());
+        let digit = game.digit(taken);
+        let refusal = if to.iter().map(|&part| u128::from(part)).sum::<u128>() > (*heap).into() {
+            format!("that would leave more than the {heap} counters of the heap")
+        } else if parts > 3 || to.contains(&0) || !digit.leaves(parts as u32) {
+            let heaps = if parts == 1 { "heap" } else { "heaps" };
+            format!("no move of {game} takes {taken} and leaves {parts} {heaps}")
+        } else if digit.unequal && parts == 2 && to[0] == to[1] {
+            "the two heaps must differ in size".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::Refused(refusal))
+    }
+
     /// How many counters it takes.
     pub fn taken(&self) -> u64 {
         self.to.iter().fold(self.heap, |left, &part| left.saturating_sub(part))
     }
+}
+
+/// What a move that takes as little as possible leaves of `heap`.
+fn least_move(game: &Game, heap: u64) -> Option<Vec<u64>> {
+    // A later digit repeats an earlier one, which leaves more to split; or else it takes everything.
+    let last = game.outline().map_or(heap, |outline| heap.min(outline.head + outline.cycle));
+    game.digits(last).chain([(heap, game.digit(heap))]).find_map(|(take, digit)| {
+        match heap - take {
+            0 if digit.leaves(0) => Some(vec![]),
+            rest @ 1.. if digit.leaves(1) => Some(vec![rest]),
+            rest if digit.leaves(2) && digit.largest_half(rest) > 0 => Some(vec![1, rest - 1]),
+            rest @ 3.. if digit.leaves(3) => Some(vec![1, 1, rest - 2]),
+            _ => None,
+        }
+    })
 }
 
 impl fmt::Display for Move {

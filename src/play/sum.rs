@@ -102,12 +102,10 @@ impl Sum {
 
     /// A winning move if there is one, and otherwise one that takes little. `None` ends the game.
     pub fn best_move(&self) -> Option<Move> {
-        self.winning_moves(1).moves.pop().or_else(|| {
-            let moves = self.heaps().enumerate().filter_map(|(index, (game, heap, _))| {
-                Some(Move { index, heap, to: least_move(game, heap)? })
-            });
-            moves.max_by_key(|found| found.heap)
-        })
+        self.winning_moves(1)
+            .moves
+            .pop()
+            .or_else(|| Move::stalling(self.heaps().map(|(game, heap, _)| (game, heap))))
     }
 
     /// Makes a move. The heaps that it leaves take the old heap's place.
@@ -119,39 +117,10 @@ impl Sum {
             (self.heaps.get(*index).filter(|held| held.1 == *heap)).ok_or_else(|| {
                 Error::Refused(format!("the sum has no heap of {heap} at index {index}"))
             })?;
-        let rules = &self.games[game].game;
-        let refusal = if to.iter().map(|&part| u128::from(part)).sum::<u128>() > (*heap).into() {
-            format!("that would leave more than the {heap} counters of the heap")
-        } else {
-            let (taken, parts) = (step.taken(), to.len());
-            let digit = rules.digit(taken);
-            if parts > 3 || to.contains(&0) || !digit.leaves(parts as u32) {
-                let heaps = if parts == 1 { "heap" } else { "heaps" };
-                format!("no move of {rules} takes {taken} and leaves {parts} {heaps}")
-            } else if digit.unequal && parts == 2 && to[0] == to[1] {
-                "the two heaps must differ in size".into()
-            } else {
-                self.heaps.splice(*index..=*index, to.iter().map(|&part| (game, part)));
-                return Ok(());
-            }
-        };
-        Err(Error::Refused(refusal))
+        step.check(&self.games[game].game)?;
+        self.heaps.splice(*index..=*index, to.iter().map(|&part| (game, part)));
+        Ok(())
     }
-}
-
-/// What a move that takes as little as possible leaves of `heap`.
-fn least_move(game: &Game, heap: u64) -> Option<Vec<u64>> {
-    // A later digit repeats an earlier one, which leaves more to split; or else it takes everything.
-    let last = game.outline().map_or(heap, |outline| heap.min(outline.head + outline.cycle));
-    game.digits(last).chain([(heap, game.digit(heap))]).find_map(|(take, digit)| {
-        match heap - take {
-            0 if digit.leaves(0) => Some(vec![]),
-            rest @ 1.. if digit.leaves(1) => Some(vec![rest]),
-            rest if digit.leaves(2) && digit.largest_half(rest) > 0 => Some(vec![1, rest - 1]),
-            rest @ 3.. if digit.leaves(3) => Some(vec![1, 1, rest - 2]),
-            _ => None,
-        }
-    })
 }
 
 #[cfg(test)]

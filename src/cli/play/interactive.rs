@@ -3,43 +3,73 @@
 use std::io::{self, BufRead, Read, Write};
 
 use sprague::Game;
-use sprague::play::{self, Move, Sum};
+use sprague::play::{Move, Sum};
 
 use super::{position, print};
 use crate::cli::{Failure, Out, Outcome, numbers};
 
 const HELP: &str = "Type a heap and what it becomes: `7 -> 4`, `7 -> 2 3` or `7 -> 0`; or \
-                    `take 3 from 7`.\nAlso `hint`, `help` and `quit`. Whoever cannot move loses.";
+                    `take 3 from 7`.\nAlso `hint`, `help` and `quit`.";
 
 /// Input past this many bytes counts as the next line.
 const MAX_LINE: u64 = 1 << 16;
 
-pub fn run(mut sum: Sum, second: bool, out: &mut Out) -> Outcome {
-    writeln!(out, "{HELP}")?;
+/// A position that changes as the game goes on, and that knows how to win.
+pub trait Board {
+    /// Whether the player who moves last loses.
+    const MISERE: bool;
+
+    fn heaps(&self) -> Vec<(Game, u64)>;
+
+    fn winning_move(&self) -> Outcome<Option<Move>>;
+
+    /// Makes a move in one of the heaps, or says why it is not legal.
+    fn play(&mut self, step: &Move) -> sprague::Result<()>;
+}
+
+impl Board for Sum {
+    const MISERE: bool = false;
+
+    fn heaps(&self) -> Vec<(Game, u64)> {
+        Sum::heaps(self).map(|(game, heap, _)| (game.clone(), heap)).collect()
+    }
+
+    fn winning_move(&self) -> Outcome<Option<Move>> {
+        Ok(self.winning_moves(1).moves.pop())
+    }
+
+    fn play(&mut self, step: &Move) -> sprague::Result<()> {
+        Sum::play(self, step)
+    }
+}
+
+pub fn run<B: Board>(mut board: B, second: bool, out: &mut Out) -> Outcome {
+    let rule = if B::MISERE { "Whoever moves last loses." } else { "Whoever cannot move loses." };
+    let help = format!("{HELP} {rule}");
+    writeln!(out, "{help}")?;
     let mut users_turn = !second;
     loop {
-        write_position(&sum, out)?;
-        let Some(best) = sum.best_move() else {
-            let result =
-                if users_turn { "You cannot move. I win." } else { "I cannot move. You win." };
-            return Ok(writeln!(out, "{result}")?);
+        let heaps = board.heaps();
+        write_position(&heaps, out)?;
+        let Some(stalling) = Move::stalling(heaps.iter().map(|(game, heap)| (game, *heap))) else {
+            let stuck = if users_turn { "You" } else { "I" };
+            let winner = if users_turn == B::MISERE { "You" } else { "I" };
+            return Ok(writeln!(out, "{stuck} cannot move. {winner} win.")?);
         };
         if !users_turn {
-            writeln!(out, "My move: {}.", print::words(&heaps(&sum), &best))?;
-            sum.play(&best)?;
-        } else if !users_move(&mut sum, &best, out)? {
+            out.flush()?;
+            let best = board.winning_move()?.unwrap_or(stalling);
+            writeln!(out, "My move: {}.", print::words(&heaps, &best))?;
+            board.play(&best)?;
+        } else if !users_move(&mut board, &stalling, &help, out)? {
             return Ok(writeln!(out, "The game is left unfinished.")?);
         }
         users_turn = !users_turn;
     }
 }
 
-fn heaps(sum: &Sum) -> Vec<(Game, u64)> {
-    sum.heaps().map(|(game, heap, _)| (game.clone(), heap)).collect()
-}
-
-fn write_position(sum: &Sum, out: &mut Out) -> Outcome {
-    for same in heaps(sum).chunk_by(|a, b| a.0 == b.0) {
+fn write_position(heaps: &[(Game, u64)], out: &mut Out) -> Outcome {
+    for same in heaps.chunk_by(|a, b| a.0 == b.0) {
         let sizes: Vec<String> = same.iter().map(|heap| heap.1.to_string()).collect();
         writeln!(out, "  {}: {}", same[0].0.title(), sizes.join(" "))?;
     }
@@ -47,7 +77,8 @@ fn write_position(sum: &Sum, out: &mut Out) -> Outcome {
 }
 
 /// Asks until the user has moved. `false` says that the user has left.
-fn users_move(sum: &mut Sum, best: &Move, out: &mut Out) -> Outcome<bool> {
+fn users_move(board: &mut impl Board, stalling: &Move, help: &str, out: &mut Out) -> Outcome<bool> {
+    let heaps = board.heaps();
     loop {
         write!(out, "Your move: ")?;
         out.flush()?;
@@ -60,17 +91,15 @@ fn users_move(sum: &mut Sum, best: &Move, out: &mut Out) -> Outcome<bool> {
         match String::from_utf8_lossy(&bytes).trim().to_lowercase().as_str() {
             "" => {}
             "q" | "quit" | "exit" | "resign" => return Ok(false),
-            "?" | "help" => writeln!(out, "{HELP}")?,
-            "hint" => {
-                let kind = if sum.outcome() == play::Outcome::N {
-                    "To win"
-                } else {
-                    "Every move loses. One is"
-                };
-                writeln!(out, "{kind}: {}.", print::words(&heaps(sum), best))?;
-            }
-            text => match read_move(sum, text)
-                .and_then(|step| sum.play(&step).map_err(|error| error.to_string()))
+            "?" | "help" => writeln!(out, "{help}")?,
+            "hint" => match board.winning_move()? {
+                Some(best) => writeln!(out, "To win: {}.", print::words(&heaps, &best))?,
+                None => {
+                    writeln!(out, "Every move loses. One is: {}.", print::words(&heaps, stalling))?;
+                }
+            },
+            text => match read_move(&heaps, text)
+                .and_then(|step| board.play(&step).map_err(|error| error.to_string()))
             {
                 Ok(()) => return Ok(true),
                 Err(problem) => writeln!(out, "Not played: {problem}.")?,
@@ -80,7 +109,7 @@ fn users_move(sum: &mut Sum, best: &Move, out: &mut Out) -> Outcome<bool> {
 }
 
 /// Reads `7 -> 2 3`, `7 2 3`, `take 3 from 7`, or `kayles:7 -> 4` where two games have such a heap.
-fn read_move(sum: &Sum, text: &str) -> Result<Move, String> {
+fn read_move(heaps: &[(Game, u64)], text: &str) -> Result<Move, String> {
     let taking = text.strip_prefix("take").and_then(|rest| rest.split_once("from"));
     let (source, left) = match taking {
         Some((_, source)) => {
@@ -105,13 +134,13 @@ fn read_move(sum: &Sum, text: &str) -> Result<Move, String> {
         None if left.trim().is_empty() => Vec::new(),
         None => position::sizes(left.trim())?,
     };
-    let mut places = sum
-        .heaps()
+    let mut places = heaps
+        .iter()
         .enumerate()
-        .filter(|(_, held)| held.1 == heap && game.as_ref().is_none_or(|game| game == held.0));
+        .filter(|(_, held)| held.1 == heap && game.as_ref().is_none_or(|game| *game == held.0));
     let (index, (first, ..)) =
         places.next().ok_or_else(|| format!("there is no heap of {heap}"))?;
-    if places.any(|(_, held)| held.0 != first) {
+    if places.any(|(_, held)| held.0 != *first) {
         return Err(format!(
             "several games have a heap of {heap}; name one, as in `{first}:{heap}`"
         ));

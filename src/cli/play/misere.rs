@@ -1,33 +1,73 @@
 //! `sprague play --misere`
 
 use std::io::Write;
-use std::time::Duration;
 
 use serde_json::json;
-use sprague::misere::{Limits, Method};
-use sprague::{Game, play};
+use sprague::Game;
+use sprague::misere::{Limits, Method, Stop};
+use sprague::play::{self, Move};
 
+use super::interactive::Board;
 use super::print;
-use crate::cli::misere::watched;
+use crate::cli::misere::{advice, shown, watched};
 use crate::cli::{Failure, Global, Out, Outcome, output};
+
+/// A sum of heaps in misère play. Each winning move is sought afresh, within the same limits.
+pub struct MisereSum {
+    heaps: Vec<(Game, u64)>,
+    limits: Limits,
+}
+
+impl MisereSum {
+    /// Fails if the first position is out of reach, so that no game begins that cannot be played.
+    pub fn new(heaps: Vec<(Game, u64)>, limits: Limits) -> Outcome<Self> {
+        let sum = Self { heaps, limits };
+        sum.winning_move()?;
+        Ok(sum)
+    }
+}
+
+impl Board for MisereSum {
+    const MISERE: bool = true;
+
+    fn heaps(&self) -> Vec<(Game, u64)> {
+        self.heaps.clone()
+    }
+
+    fn winning_move(&self) -> Outcome<Option<Move>> {
+        // Ctrl-C is not caught, so that it still ends the program at the prompt.
+        let found = shown(self.limits, |search| search.analyse(&self.heaps, 1));
+        Ok(found.map_err(no_answer)?.moves.pop())
+    }
+
+    fn play(&mut self, step: &Move) -> sprague::Result<()> {
+        let game = self.heaps[step.index].0.clone();
+        step.check(&game)?;
+        let left = step.to.iter().map(|&heap| (game.clone(), heap));
+        self.heaps.splice(step.index..=step.index, left);
+        Ok(())
+    }
+}
+
+fn no_answer(stop: Stop) -> Failure {
+    // `play` has no option for the order.
+    let advice = if matches!(stop, Stop::Time | Stop::Memory) { advice(stop) } else { "" };
+    Failure::fault(format!(
+        "no answer, because {stop}. No verified misère quotient covers these heaps, and the \
+         search of their game tree did not finish; `sprague quotient GAME` shows how far a \
+         game's quotient reaches.{advice}"
+    ))
+}
 
 /// Prints the misère outcome and winning moves of a sum of heaps.
 pub fn run(
     heaps: &[(Game, u64)],
-    time: Duration,
+    limits: Limits,
     max_moves: usize,
     global: &Global,
     out: &mut Out,
 ) -> Outcome {
-    let limits = Limits::default().time(time);
-    let found = watched(limits, |search| search.analyse(heaps, max_moves));
-    let found = found.map_err(|stop| {
-        Failure::fault(format!(
-            "no answer, because {stop}. No verified misère quotient covers these heaps, and the \
-             search of their game tree did not finish; `sprague quotient GAME` shows how far a \
-             game's quotient reaches"
-        ))
-    })?;
+    let found = watched(limits, |search| search.analyse(heaps, max_moves)).map_err(no_answer)?;
     let (method, reason) = match found.method {
         Method::Bouton => ("bouton", "Bouton's rule".into()),
         Method::Quotient { order, .. } => {

@@ -13,6 +13,8 @@ use serde::Serialize;
 use sprague::play::{self, Sum};
 use sprague::{Game, Limit, Run};
 
+use self::misere::MisereSum;
+use super::misere::{Bounds, size};
 use super::{Failure, Global, Out, Outcome, numbers, output, progress};
 
 /// How long to compute when no time is given.
@@ -28,13 +30,14 @@ const PERIOD_TIME: Duration = Duration::from_secs(10);
   sprague play kayles:7 nim:5 sub:1,3,4:20
   sprague play dawson 2^64-1
   sprague play nim 1 1 2 --misere
-  sprague play kayles 10 --interactive")]
+  sprague play kayles 10 --interactive
+  sprague play kayles 5 7 9 --misere --interactive")]
 pub struct Args {
     /// A game and its heaps, as in `nim 3 4 5`, or several, as in `kayles:7 nim:5`
     #[arg(required = true, value_name = "GAME HEAP", allow_negative_numbers = true)]
     position: Vec<String>,
     /// Whoever moves last loses
-    #[arg(long, alias = "misère", conflicts_with_all = ["interactive", "table"])]
+    #[arg(long, alias = "misère", conflicts_with = "table")]
     misere: bool,
     /// Play against the program, which makes no mistake
     #[arg(long, short)]
@@ -45,9 +48,13 @@ pub struct Args {
     /// Cut the list of winning moves at this length
     #[arg(long, value_name = "N", default_value = "1000", value_parser = max_moves)]
     max_moves: usize,
-    /// Give up on a game after this long [default: 60s, and 10s for heaps past 2^32]
+    /// Give up on a game after this long [default: 60s, and 10s in normal play for heaps past 2^32]
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
+    /// With --misere, give up before using about this much memory, such as 500MB [default: 2GB, or
+    /// 3/4 of the free memory if that is less]
+    #[arg(long, value_name = "SIZE", requires = "misere", value_parser = size)]
+    memory: Option<usize>,
     /// Keep the game's values in this file, and reuse those already there
     #[arg(long, value_name = "PATH")]
     table: Option<PathBuf>,
@@ -78,11 +85,15 @@ struct Heap {
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let heaps = position::read(&args.position)?;
-    if args.misere {
-        return misere::run(&heaps, args.time.unwrap_or(DEFAULT_TIME), args.max_moves, global, out);
-    }
     if args.interactive && global.json {
         return Err(Failure::usage("--interactive has no JSON form; leave out --json"));
+    }
+    if args.misere {
+        let limits = Bounds { time: args.time, memory: args.memory }.limits();
+        if args.interactive {
+            return interactive::run(MisereSum::new(heaps, limits)?, args.second, out);
+        }
+        return misere::run(&heaps, limits, args.max_moves, global, out);
     }
     let sum = solve(&heaps, args, global)?;
     if args.interactive {
