@@ -42,6 +42,11 @@ impl<O> Watch<O> {
         self.deadline = time.and_then(|time| Instant::now().checked_add(time));
     }
 
+    /// Changes the budget. What is held stays held, even if that is more.
+    pub fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+    }
+
     pub fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -92,6 +97,6 @@ impl<O> Watch<O> {
 
     /// The part of the budget that is not held.
     pub fn room(&self) -> u64 {
-        self.budget - self.held
+        self.budget.saturating_sub(self.held)
     }
 }

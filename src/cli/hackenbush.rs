@@ -4,17 +4,17 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use sprague::partizan::{self, Edge, Picture, Player, Solution};
+use sprague::partizan::{self, Edge, Games, Picture, Player, Solution};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::partizan::{Limit, check_svg_name, explain};
-use super::{Failure, Global, Out, Outcome, input, output};
+use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted};
+use super::{Global, Out, Outcome, input, output};
 
 /// The longest value that is printed without --json or --full.
 const MAX_SHOWN: usize = 2000;
 
-/// Find the value and the winning cuts of a Hackenbush picture
+/// Find the value, the atomic weight and the winning cuts of a Hackenbush picture
 #[derive(clap::Args, Debug)]
 #[command(after_help = "\
 FILE has one `from to colour` edge a line. The vertex `ground` is the ground.
@@ -35,8 +35,11 @@ pub struct Args {
     /// Print the whole value, even if it has more than 2,000 characters
     #[arg(long)]
     full: bool,
+    /// Print tinies, minies and uptimals by name: Tiny(2), Miny(2), ^[2], ^<2>
+    #[arg(long)]
+    names: bool,
     #[command(flatten)]
-    limit: Limit,
+    limits: Limits,
 }
 
 /// Each player's winning cuts, or the reason that they are left out.
@@ -45,7 +48,7 @@ type Cuts = Result<[Vec<usize>; 2], String>;
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.svg.as_deref())?;
     let refused =
-        |error| Failure::usage(format!("{}: {}", input::name(&args.file), explain(&error)));
+        |error| failure(&error, format_args!("{}: {}", input::name(&args.file), explain(&error)));
     let picture: Picture = input::read_text(&args.file)?.parse().map_err(refused)?;
     let floating = picture.floating_edges();
     report_floating(&picture, &floating);
@@ -54,12 +57,22 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         output::write_file(path, picture.to_svg(&[], &[]))?;
     }
 
-    let mut games = args.limit.games();
+    let mut games = args.limits.games();
+    let progress = args.limits.watch(&mut games, is_interrupted);
     let mut solution = picture.solve(&mut games).map_err(refused)?;
     let outcome = solution.outcome().map_err(refused)?;
     let cuts = winning_cuts(&mut solution, picture.edge_count() - floating.len(), args.cuts_up_to);
-    let value = solution.value();
-    let value = games.text(value).map_err(|error| explain(&error));
+    let game = solution.value();
+    drop((solution, progress));
+    // The clock starts again, so that cuts that ran out of time do not cost the value too.
+    let progress = args.limits.watch(&mut games, is_interrupted);
+    let text = if args.names { Games::named_text } else { Games::text };
+    let value = text(&mut games, game).map_err(|error| explain(&error));
+    let weight = games.is_all_small(game).then(|| {
+        let weight = games.atomic_weight(game).and_then(|weight| text(&mut games, weight));
+        weight.map_err(|error| explain(&error))
+    });
+    drop(progress);
 
     if let Some(path) = &args.svg {
         let marked = cuts.as_ref().map(|cuts| cuts.concat()).unwrap_or_default();
@@ -81,19 +94,16 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
                 "winning_cuts": cuts.as_ref().ok().map(both),
                 "value_left_out": value.as_ref().err(),
                 "cuts_left_out": cuts.as_ref().err(),
+                "atomic_weight": weight.as_ref().and_then(|weight| weight.as_ref().ok()),
+                "atomic_weight_left_out": weight.as_ref().and_then(|weight| weight.as_ref().err()),
                 "edges": picture.edge_count(),
                 "floating": listed(&floating),
             }),
         );
     }
-    match value {
-        Ok(value) if args.full || value.len() <= MAX_SHOWN => writeln!(out, "Value: {value}")?,
-        Ok(value) => writeln!(
-            out,
-            "The value has {} characters; --full or --json prints it.",
-            grouped(value.len() as u64)
-        )?,
-        Err(reason) => writeln!(out, "The value is left out: {reason}.")?,
+    print_game(out, ["Value", "value"], value, args.full)?;
+    if let Some(weight) = weight {
+        print_game(out, ["Atomic weight", "atomic weight"], weight, args.full)?;
     }
     writeln!(out, "Outcome: {outcome} ({})", meaning(outcome))?;
     match cuts {
@@ -107,6 +117,23 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         Err(reason) => writeln!(out, "The winning cuts are left out: {reason}.")?,
     }
     Ok(())
+}
+
+/// Prints a game's text under a heading, or says in a sentence why it is left out.
+fn print_game(
+    out: &mut Out,
+    [heading, noun]: [&str; 2],
+    text: Result<String, String>,
+    full: bool,
+) -> Outcome {
+    Ok(match text {
+        Ok(text) if full || text.len() <= MAX_SHOWN => writeln!(out, "{heading}: {text}"),
+        Ok(text) => {
+            let length = grouped(text.len() as u64);
+            writeln!(out, "The {noun} has {length} characters; --full or --json prints it.")
+        }
+        Err(reason) => writeln!(out, "The {noun} is left out: {reason}."),
+    }?)
 }
 
 fn winning_cuts(solution: &mut Solution, edges: usize, most: u64) -> Cuts {

@@ -1,31 +1,115 @@
-//! The limit, messages and drawings that the partizan commands share.
+//! The limits, progress line, messages and drawings that the partizan commands share.
 
+use std::fmt::Display;
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
 use sprague::partizan::{Error, ErrorKind, Games};
 
-use super::{Failure, Outcome, numbers};
+use super::failure::note;
+use super::numbers::{self, grouped};
+use super::{Failure, Outcome, interrupt, misere};
 
-/// The limit on work.
+/// How long to work when no time is given.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// The time before progress first shows, and between its updates.
+const REDRAW: Duration = Duration::from_millis(250);
+/// Without a terminal, the time between two lines of progress.
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+/// The limits on work.
 #[derive(clap::Args, Debug)]
-pub struct Limit {
-    /// Give up on an operation on games after this many steps
+pub struct Limits {
+    /// Give up on an expression or a picture after this long, such as 90s or 8h [default: 60s]
+    #[arg(long, value_parser = numbers::duration)]
+    time: Option<Duration>,
+    /// Give up before using about this much memory, such as 500MB or 16GB
+    /// [default: 3/4 of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = misere::size)]
+    memory: Option<usize>,
+    /// Give up on an operation on games after this many steps [default: 1e9, or none with --time]
     #[arg(long, value_name = "STEPS", value_parser = numbers::count)]
-    #[arg(default_value_t = Games::DEFAULT_LIMIT)]
-    limit: u64,
+    limit: Option<u64>,
 }
 
-impl Limit {
+impl Limits {
     pub fn games(&self) -> Games {
-        Games::with_limit(self.limit)
+        let steps = if self.time.is_some() { u64::MAX } else { Games::DEFAULT_LIMIT };
+        let mut games = Games::with_limit(self.limit.unwrap_or(steps));
+        if let Some(bytes) = self.memory {
+            games.limit_memory(bytes as u64);
+        }
+        games
+    }
+
+    /// Starts the clock for one question, and shows its progress until the result is dropped.
+    ///
+    /// Once the work has proved slow, it asks `stop` a few times a second whether to go on.
+    pub fn watch(&self, games: &mut Games, stop: fn() -> bool) -> ProgressLine {
+        games.limit_time(Some(self.time.unwrap_or(DEFAULT_TIME)));
+        let bar = Arc::new(OnceLock::new());
+        let (line, started) = (ProgressLine(bar.clone()), Instant::now());
+        let (mut drawn, mut logged) = (started, started);
+        games.on_progress(move |progress| {
+            if drawn.elapsed() < REDRAW {
+                return ControlFlow::Continue(());
+            }
+            if stop() {
+                return ControlFlow::Break(());
+            }
+            drawn = Instant::now();
+            let bar = bar.get_or_init(|| {
+                let style = ProgressStyle::with_template("{spinner} {msg}");
+                ProgressBar::no_length().with_style(style.expect("the template is valid"))
+            });
+            let (steps, memory) = (grouped(progress.steps), DecimalBytes(progress.memory));
+            bar.set_message(format!("{steps} steps, {memory}, {}s", started.elapsed().as_secs()));
+            bar.tick();
+            if bar.is_hidden() && logged.elapsed() > LOG_INTERVAL {
+                logged = drawn;
+                note(bar.message());
+            }
+            ControlFlow::Continue(())
+        });
+        line
+    }
+}
+
+/// Whether Ctrl-C or SIGTERM has come since the first call. Before that, they end the program.
+pub fn is_interrupted() -> bool {
+    interrupt::catch();
+    interrupt::requested()
+}
+
+/// A line of progress on a terminal, which is cleared when this is dropped.
+pub struct ProgressLine(Arc<OnceLock<ProgressBar>>);
+
+impl Drop for ProgressLine {
+    fn drop(&mut self) {
+        if let Some(bar) = self.0.get() {
+            bar.finish_and_clear();
+        }
     }
 }
 
 /// An error's message, with the way round it if there is one.
 pub fn explain(error: &Error) -> String {
     match error.kind() {
-        ErrorKind::TooSlow => format!("{error}; --limit raises it"),
+        ErrorKind::TooSlow => format!("{error}; --limit raises it, and --time lifts it"),
+        ErrorKind::OutOfTime => format!("{error}; --time raises it"),
+        ErrorKind::OutOfMemory => format!("{error}; --memory raises it"),
         _ => error.to_string(),
+    }
+}
+
+/// The way that `error` ends the program, with this message.
+pub fn failure(error: &Error, message: impl Display) -> Failure {
+    match error.kind() {
+        ErrorKind::Interrupted => Failure::fault(message),
+        _ => Failure::usage(message),
     }
 }
 

@@ -31,6 +31,12 @@ pub enum ErrorKind {
     TooLarge,
     /// The computation took more steps than it was allowed.
     TooSlow,
+    /// The time that [`Games::limit_time`](super::Games::limit_time) allowed has run out.
+    OutOfTime,
+    /// The work does not fit in the [limit on memory](super::Games::limit_memory).
+    OutOfMemory,
+    /// The [observer](super::Games::on_progress) asked to stop.
+    Interrupted,
 }
 
 impl Error {
@@ -106,6 +112,11 @@ impl Work {
     pub fn spend(&mut self, steps: u64) -> Result<()> {
         self.left = self.left.checked_sub(steps).ok_or_else(|| self.exhausted())?;
         Ok(())
+    }
+
+    /// Refuses at once if work that is sure to take this many steps cannot finish.
+    pub fn foresee(&self, steps: u64) -> Result<()> {
+        if steps > self.left { Err(self.exhausted()) } else { Ok(()) }
     }
 
     #[cold]

@@ -5,6 +5,7 @@
 //! | expressions written as text | [`Calculator`] |
 //! | short games in canonical form | [`Games`] |
 //! | finite, infinite and infinitesimal numbers | [`Surreal`] |
+//! | games with rules of your own | [`Ruleset`] and [`Solver`] |
 //! | red, blue and green Hackenbush | [`Picture`] |
 //!
 //! ```
@@ -19,8 +20,10 @@
 mod error;
 mod hackenbush;
 mod language;
+mod meter;
 mod player;
 mod rational;
+mod ruleset;
 mod short;
 mod surreal;
 mod svg;
@@ -28,7 +31,9 @@ mod svg;
 pub use error::{Error, ErrorKind};
 pub use hackenbush::{Colour, Edge, Picture, Solution};
 pub use language::{Answer, Calculator};
+pub use meter::Progress;
 pub use player::{Outcome, Player};
 pub use rational::Rational;
+pub use ruleset::{Ruleset, Solver, ruleset};
 pub use short::{Games, ShortGame, Thermograph, nim_product};
 pub use surreal::Surreal;

@@ -10,22 +10,25 @@ use serde_json::json;
 use sprague::partizan::{Answer, Calculator};
 
 use super::failure::note;
-use super::partizan::{Limit, check_svg_name, explain};
-use super::{Failure, Global, Out, Outcome, input, output};
+use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted};
+use super::{Failure, Global, Out, Outcome, input, interrupt, output};
 
 const SYNTAX: &str = "\
 Values:
   {0,1|2}  {2|1||0}  3/4  *  *3  ^  v  ^*  +-1      short games
+  tiny(2)  miny(2)  ^[2]  ^<2>                      tinies, minies and uptimals
+  domineering(4, 4)  toads(TT..FF)                  Domineering, and Toads and Frogs
   w  w - 1  w^(1/2)  1/(w + 1)                      infinite and infinitesimal numbers
   {n | w - n}  {0 | 1/n}  {1 - 1/2^n | 1}           families over n = 1, 2, 3, ...
   stalk(BRRG)  stalk(BR[RB])                        Hackenbush stalks, ground first
 Operators:
   +  -  x  /  ^                                     the product is x; * is always star
-  ==  !=  <  <=  >  >=  <>                          <> is `confused with`
+  G:H                                               the ordinal sum
+  ==  !=  <  <=  >  >=  <>  <|  |>                  <> is `confused with`; <| is < or <>
   g = {4|1}; g + g                                  variables; _ is the last value
 Functions:
-  birthday  born  left  leftstop  mean  number  outcome  right  rightstop  signs  stops
-  temperature";
+  atomicweight  birthday  born  freeze  left  leftstop  mean  number  outcome  reduced  right
+  rightstop  signs  sqrt  stops  temperature  cool(G, t)  heat(G, t)  norton(G, U)";
 
 /// Calculate with Conway's games and surreal numbers
 #[derive(clap::Args, Debug)]
@@ -34,6 +37,7 @@ Functions:
 Examples:
   sprague eval '{{0|*}} + {{0|*}} + *'
   sprague eval '{{n | w - n}}'
+  sprague eval 'domineering(4, 4)' --names
   sprague eval '{{4|1||-1}}' --thermograph game.svg
   sprague eval"))]
 pub struct Args {
@@ -46,14 +50,19 @@ pub struct Args {
     /// Draw the thermograph of the last value as SVG
     #[arg(long, value_name = "FILE")]
     thermograph: Option<PathBuf>,
+    /// Print tinies, minies and uptimals by name: Tiny(2), Miny(2), ^[2], ^<2>
+    #[arg(long)]
+    names: bool,
     #[command(flatten)]
-    limit: Limit,
+    limits: Limits,
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.thermograph.as_deref())?;
-    let calculator = Calculator::with_games(args.limit.games());
-    let mut session = Session { calculator, last: None, json: global.json, out };
+    let mut calculator = Calculator::with_games(args.limits.games());
+    calculator.use_names(args.names);
+    let (limits, json) = (&args.limits, global.json);
+    let mut session = Session { calculator, limits, stop: is_interrupted, last: None, json, out };
     // A last argument of `--` ends no options. It is the sign expansion of -2.
     let two_minuses = std::env::args_os().next_back().is_some_and(|last| last == "--");
     match (args.expression.as_deref().or(two_minuses.then_some("--")), &args.file) {
@@ -64,14 +73,18 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     }
     let Some(path) = &args.thermograph else { return Ok(()) };
     let answer = session.last.ok_or_else(|| Failure::usage("there is no value to draw"))?;
-    let thermograph = session.calculator.thermograph(&answer);
-    let thermograph = thermograph
-        .map_err(|error| Failure::usage(format!("there is no thermograph: {}", explain(&error))))?;
+    let _progress = limits.watch(session.calculator.games(), is_interrupted);
+    let thermograph = session.calculator.thermograph(&answer).map_err(|error| {
+        failure(&error, format_args!("there is no thermograph: {}", explain(&error)))
+    })?;
     output::write_file(path, thermograph.to_svg(answer.text()))
 }
 
 struct Session<'a> {
     calculator: Calculator,
+    limits: &'a Limits,
+    /// Whether the user has asked to stop.
+    stop: fn() -> bool,
     last: Option<Answer>,
     json: bool,
     out: &'a mut Out,
@@ -91,6 +104,12 @@ impl Session<'_> {
         let text = input::read_text(path)?;
         let name = input::name(path);
         for (number, statement) in place::statements(&text) {
+            // A slow line has set a handler for Ctrl-C, which quick lines do not ask.
+            if interrupt::requested() {
+                return Err(Failure::fault(format!(
+                    "{name}, line {number}: the work was interrupted"
+                )));
+            }
             self.evaluate(statement, &format!("{name}, line {number}: "), false)?;
         }
         Ok(())
@@ -98,12 +117,15 @@ impl Session<'_> {
 
     /// Prints the value of `source`, unless it is an assignment and `always` is false.
     fn evaluate(&mut self, source: &str, origin: &str, always: bool) -> Outcome {
-        let answer = self.calculator.eval(source).map_err(|error| {
+        let progress = self.limits.watch(self.calculator.games(), self.stop);
+        let answer = self.calculator.eval(source);
+        drop(progress);
+        let answer = answer.map_err(|error| {
             let place = error.span().map(|span| place::pointer(source, span)).unwrap_or_default();
             let is_file = origin.is_empty() && Path::new(source).is_file();
             let advice =
                 if is_file { "\nTo evaluate a file, put --file before its name." } else { "" };
-            Failure::usage(format!("{origin}{}{place}{advice}", explain(&error)))
+            failure(&error, format_args!("{origin}{}{place}{advice}", explain(&error)))
         })?;
         answer.hints().for_each(|hint| note(format_args!("hint: {origin}{hint}")));
         if answer.text().is_empty() {

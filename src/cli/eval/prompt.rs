@@ -2,11 +2,18 @@
 
 use std::env;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
 
 use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
+use signal_hook::consts::SIGINT;
 
 use super::{Failure, Outcome, SYNTAX, Session, note};
+
+/// Set by Ctrl-C, which at the prompt ends one calculation and not the program.
+static CANCELLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub fn run(session: &mut Session) -> Outcome {
     let broken = |error| Failure::fault(format!("cannot use the terminal: {error}"));
@@ -17,6 +24,9 @@ pub fn run(session: &mut Session) -> Outcome {
     if let Some(path) = &history {
         let _ = editor.load_history(path);
     }
+    // If no handler can be set, Ctrl-C ends the program.
+    let _ = signal_hook::flag::register(SIGINT, CANCELLED.clone());
+    session.stop = || CANCELLED.load(Relaxed);
     note("Type an expression, `help` or `quit`.");
     loop {
         let typed = match editor.readline("> ") {
@@ -28,12 +38,17 @@ pub fn run(session: &mut Session) -> Outcome {
         if let Some(path) = &history {
             let _ = editor.append_history(path);
         }
+        CANCELLED.store(false, Relaxed);
         for (_, statement) in super::place::statements(&typed) {
             match statement.trim() {
                 "quit" | "exit" => return Ok(()),
                 "help" | "?" => note(SYNTAX),
                 source => match session.evaluate(source, "", true) {
                     Err(Failure::Usage(message)) => note(format_args!("error: {message}")),
+                    Err(Failure::Fault(message)) if (session.stop)() => {
+                        note(format_args!("error: {message}"));
+                        break;
+                    }
                     other => other?,
                 },
             }

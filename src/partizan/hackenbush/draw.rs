@@ -1,7 +1,10 @@
 //! Drawing a picture.
 //!
 //! A vertex stands as high as it is far from the ground, above the middle of the branches that a
-//! breadth-first search hangs on it. Edges outside that tree are bent, so that they hide nothing.
+//! breadth-first search hangs on it. Edges outside that tree are bent, so that they hide nothing,
+//! and loops go into the gaps that the other edges leave round their vertex.
+
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 use rustc_hash::FxHashMap;
 
@@ -14,6 +17,8 @@ use crate::partizan::svg::{BLUE, GREEN, INK, RED, Svg};
 const GAP: f64 = 80.0;
 /// The most vertices that are given their names.
 const MAX_NAMED: usize = 500;
+/// The most that a loop opens to each side of its direction, in radians.
+const PETAL_SPREAD: f64 = 0.6;
 const HIGHLIGHT: &str = "#ffe27a";
 
 type Point = (f64, f64);
@@ -67,10 +72,14 @@ impl Layout {
     /// The curve of each edge that reaches the ground.
     fn curves(&self, graph: &Graph) -> Vec<(usize, Curve)> {
         let mut drawn = FxHashMap::<[u32; 2], u32>::default();
-        let mut curves = Vec::new();
+        let (mut curves, mut loops) = (Vec::new(), FxHashMap::<u32, Vec<usize>>::default());
         for (edge, link) in graph.links.iter().enumerate() {
             let [low, high] = [link.ends[0].min(link.ends[1]), link.ends[0].max(link.ends[1])];
             if high != GROUND.1 && self.stems[high as usize].is_none() {
+                continue;
+            }
+            if low == high && high != GROUND.1 {
+                loops.entry(high).or_default().push(edge);
                 continue;
             }
             // How many edges with these ends have come before. The first may be a stem.
@@ -87,8 +96,10 @@ impl Layout {
             curves.push((
                 edge,
                 match (low, high) {
-                    (0, 0) => petal((self.width + (before + 0.5) * GAP * 0.6, 0.0), 0.0, 1.0),
-                    _ if low == high => petal(to, 1.0 + before * 2.4, 0.7 + before * 0.04),
+                    (0, 0) => {
+                        let foot = (self.width + (before + 0.5) * GAP * 0.6, 0.0);
+                        petal(foot, FRAC_PI_2, PETAL_SPREAD, GAP)
+                    }
                     (0, _) => bent((to.0 + 30.0 * spread / (1.0 + before / 8.0), 0.0), to, 0.0),
                     _ if is_stem(low) || is_stem(high) => bent(from, to, 20.0 * spread),
                     _ => {
@@ -99,8 +110,38 @@ impl Layout {
                 },
             ));
         }
+        let mut petals = Vec::new();
+        for (vertex, edges) in loops {
+            let at = self.places[vertex as usize];
+            let others = graph.edges_at(vertex).iter().filter_map(|&edge| {
+                let place = curves.binary_search_by_key(&(edge as usize), |curve| curve.0).ok()?;
+                let [start, first, second, _] = curves[place].1;
+                let (x, y) = if start == at { first } else { second };
+                Some((y - at.1).atan2(x - at.0))
+            });
+            petals.extend(edges.iter().copied().zip(flower(at, others.collect(), edges.len())));
+        }
+        curves.extend(petals);
+        curves.sort_unstable_by_key(|curve| curve.0);
         curves
     }
+}
+
+/// `count` loops at a vertex, clear of each other and of the edges that leave in the `taken`
+/// directions. Each gap between those edges gets a share of the loops by its width.
+fn flower(at: Point, mut taken: Vec<f64>, count: usize) -> Vec<Curve> {
+    taken.sort_unstable_by(f64::total_cmp);
+    let first = taken.first().copied().unwrap_or_default();
+    taken.push(first + TAU);
+    let loops_before = |angle: f64| ((angle - first) / TAU * count as f64).round() as usize;
+    let mut petals = Vec::new();
+    for gap in taken.windows(2) {
+        let share = loops_before(gap[1]) - loops_before(gap[0]);
+        let step = (gap[1] - gap[0]) / (share + 1) as f64;
+        let spread = PETAL_SPREAD.min(step / 2.0);
+        petals.extend((1..=share).map(|k| petal(at, gap[0] + step * k as f64, spread, 0.65 * GAP)));
+    }
+    petals
 }
 
 /// A curve that bulges to the left of the straight line by about `bulge`.
@@ -111,10 +152,10 @@ fn bent(from: Point, to: Point, bulge: f64) -> Curve {
     [from, control(0.25), control(0.75), to]
 }
 
-/// A loop that points `angle` radians anticlockwise from straight up.
-fn petal(at: Point, angle: f64, size: f64) -> Curve {
-    let control = |angle: f64| (at.0 - GAP * size * angle.sin(), at.1 + GAP * size * angle.cos());
-    [at, control(angle - 0.6), control(angle + 0.6), at]
+/// A loop that points `angle` radians anticlockwise from the right, and opens `spread` to each side.
+fn petal(at: Point, angle: f64, spread: f64, size: f64) -> Curve {
+    let control = |angle: f64| (at.0 + size * angle.cos(), at.1 + size * angle.sin());
+    [at, control(angle - spread), control(angle + spread), at]
 }
 
 impl Picture {

@@ -123,6 +123,9 @@ impl Picture {
     }
 
     /// Adds an edge, and returns its number. `ground`, in any letter case, is the ground.
+    ///
+    /// # Errors
+    /// If the picture already has 4,000,000 edges.
     pub fn add_edge(&mut self, from: &str, to: &str, colour: Colour) -> Result<usize> {
         if self.links.len() == MAX_EDGES {
             return Err(Error::too_large(format!("the limit for a picture is {MAX_EDGES} edges")));

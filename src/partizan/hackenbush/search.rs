@@ -6,19 +6,20 @@
 
 use indexmap::IndexSet;
 use num_traits::ToPrimitive;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::Link;
 use super::worth::{self, OnEdges};
 use crate::partizan::error::{Error, Result};
+use crate::partizan::meter::{Lease, Memo};
 use crate::partizan::{Games, Player, ShortGame};
 
 /// A set of edges or of vertices, by their numbers in the search.
 pub type Set = u128;
 /// The most edges in a block that is searched.
 pub const MAX_EDGES: usize = Set::BITS as usize;
-/// The most positions that a search remembers.
-const MAX_POSITIONS: usize = 58_000_000;
+/// The bytes that a list of loads takes besides its items: its entry, its index and its block.
+const LOADS_BYTES: usize = 80;
 
 /// The vertices that carry something other than zero, in ascending order, with what they carry.
 pub type Loads = Vec<(u8, ShortGame)>;
@@ -51,7 +52,8 @@ pub struct Search {
     twins: Vec<Set>,
     /// Every list of loads that has been met.
     loads: IndexSet<Loads, FxBuildHasher>,
-    known: FxHashMap<Position, ShortGame>,
+    loads_memory: Lease,
+    known: Memo<Position, ShortGame>,
 }
 
 fn members(mut set: Set) -> impl Iterator<Item = usize> {
@@ -94,7 +96,8 @@ impl Search {
             stars,
             colours,
             loads: IndexSet::default(),
-            known: FxHashMap::default(),
+            loads_memory: Lease::default(),
+            known: Memo::default(),
         }
     }
 
@@ -118,9 +121,8 @@ impl Search {
             let load = loads.first().map_or(ShortGame::ZERO, |load| load.1);
             return worth::on_edge(colour, load, games, on_edges);
         }
-        let place = self.loads.get_index_of(loads);
-        let place = place.unwrap_or_else(|| self.loads.insert_full(loads.into()).0);
-        let position = Position { edges: block.edges, loads: place as u32, root: block.root };
+        let place = self.place_of(loads, games)?;
+        let position = Position { edges: block.edges, loads: place, root: block.root };
         if let Some(&value) = self.known.get(&position) {
             return Ok(value);
         }
@@ -133,16 +135,18 @@ impl Search {
             Some((number, nimber)) => games.number_plus(&number.into(), 0, nimber)?,
             None => games.deeper(|games| self.by_options(position, loads, games, on_edges))?,
         };
-        self.remember(position, value)
+        self.known.insert(position, value, &mut games.work).map(|()| value)
     }
 
-    fn remember(&mut self, position: Position, value: ShortGame) -> Result<ShortGame> {
-        if self.known.len() >= MAX_POSITIONS {
-            let message = format!("the search is past the limit of {MAX_POSITIONS} positions");
-            return Err(Error::too_large(message));
-        }
-        self.known.insert(position, value);
-        Ok(value)
+    fn place_of(&mut self, loads: &[(u8, ShortGame)], games: &mut Games) -> Result<u32> {
+        let place = match self.loads.get_index_of(loads) {
+            Some(place) => place,
+            None => {
+                games.work.extend(&mut self.loads_memory, LOADS_BYTES + size_of_val(loads))?;
+                self.loads.insert_full(loads.into()).0
+            }
+        };
+        place.try_into().map_err(|_| Error::too_large("the search is past the limit of 2^32 loads"))
     }
 
     fn by_options(
@@ -201,7 +205,8 @@ impl Search {
             let value = self.value(part, &loads, games, on_edges)?;
             carried[part.root as usize] = games.sum(carried[part.root as usize], value)?;
         }
-        self.remember(position, carried[position.root as usize])
+        let value = carried[position.root as usize];
+        self.known.insert(position, value, &mut games.work).map(|()| value)
     }
 
     #[inline(never)]

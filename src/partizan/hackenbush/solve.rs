@@ -12,6 +12,9 @@ use super::{GROUND, Picture};
 use crate::partizan::error::{Error, Result};
 use crate::partizan::{Games, Outcome, Player, ShortGame};
 
+/// The bytes that an edge takes while a picture is valued, besides what its ends carry.
+const EDGE_BYTES: usize = 48;
+
 /// A picture's value, with what was learnt on the way, which makes its winning cuts cheap.
 pub struct Solution<'a> {
     graph: Graph<'a>,
@@ -25,6 +28,10 @@ pub struct Solution<'a> {
 
 impl Picture {
     /// Finds the value, as one operation of `games`. Floating edges are ignored.
+    ///
+    /// # Errors
+    /// If a block that has to be searched has more than 128 edges, or the work passes a
+    /// [limit](Games#limits).
     pub fn solve<'a>(&'a self, games: &'a mut Games) -> Result<Solution<'a>> {
         let mut solution = Solution {
             graph: Graph::new(self),
@@ -46,6 +53,9 @@ impl Solution<'_> {
     }
 
     /// Who wins.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn outcome(&mut self) -> Result<Outcome> {
         self.games.outcome(self.value)
     }
@@ -53,6 +63,9 @@ impl Solution<'_> {
     /// The numbers of the edges with which `player`, moving first, wins.
     ///
     /// The picture is valued again without each edge, so the time is at least quadratic.
+    ///
+    /// # Errors
+    /// As for [`Picture::solve`].
     pub fn winning_cuts(&mut self, player: Player) -> Result<Vec<usize>> {
         if self.games.begin().as_good(player, ShortGame::ZERO, self.value)? {
             return Ok(Vec::new());
@@ -74,7 +87,10 @@ impl Solution<'_> {
     fn value_without(&mut self, cut: Option<u32>) -> Result<ShortGame> {
         let links = self.graph.links;
         self.games.work.spend(8 * links.len() as u64)?;
-        let mut carried = vec![Worth::default(); self.graph.vertex_count()];
+        let vertices = self.graph.vertex_count();
+        let bytes = EDGE_BYTES * links.len() + size_of::<Worth>() * vertices;
+        let _memory = self.games.work.lease(bytes)?;
+        let mut carried = vec![Worth::default(); vertices];
         for (root, edges) in self.graph.blocks(cut).iter() {
             let worth = if let &[edge] = edges {
                 let link = links[edge as usize];

@@ -1,10 +1,9 @@
 //! The value of what stands on a vertex, and the formulas that give it without a search.
 
-use rustc_hash::FxHashMap;
-
 use super::Colour;
 use super::binary::Binary;
 use crate::partizan::error::Result;
+use crate::partizan::short::{Pairs, Simple};
 use crate::partizan::{Games, Player, ShortGame};
 
 /// A value. One that is a number plus a nimber stays out of the store, which would keep every
@@ -22,7 +21,7 @@ impl Default for Worth {
 }
 
 /// Ordinal sums that are already known.
-pub type OnEdges = FxHashMap<(Colour, ShortGame), ShortGame>;
+pub type OnEdges = Pairs;
 
 impl Worth {
     pub fn of(game: ShortGame, games: &Games) -> Self {
@@ -85,27 +84,11 @@ pub fn on_edge(
     games: &mut Games,
     known: &mut OnEdges,
 ) -> Result<ShortGame> {
-    if let Some(&game) = known.get(&(colour, above)) {
-        return Ok(game);
-    }
-    let game = match Worth::of(above, games) {
-        plain @ Worth::Plain(..) if colour != Colour::Green || games.as_nimber(above).is_some() => {
-            plain.on_edge(colour, games, known)?.into_game(games)?
-        }
-        _ => games.deeper(|games| {
-            let mut options = [Vec::new(), Vec::new()];
-            for player in Player::BOTH {
-                let side = &mut options[player as usize];
-                side.extend(colour.allows(player).then_some(ShortGame::ZERO));
-                for option in games.all_options(above, player)? {
-                    side.push(on_edge(colour, option, games, known)?);
-                }
-            }
-            games.canonical(options)
-        })?,
+    let edge = match colour.owner() {
+        Some(player) => games.unit(player)?,
+        None => games.simple(Simple::nimber(1))?,
     };
-    known.insert((colour, above), game);
-    Ok(game)
+    games.ordinal(edge, above, known)
 }
 
 /// The value, as an integer and a nimber, of a block that is not a bridge, if it has one colour

@@ -2,29 +2,50 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::mem;
 
 use super::family::Family;
+use super::function::Function;
 use super::lexer::Relation;
 use super::quantity::Quantity;
-use super::tree::{Expr, Kind, Operator};
+use super::tree::{Expr, Kind, Operator, Word};
 use super::value::{self, Value};
 use super::word::{self, Item};
 use crate::partizan::error::{Error, Result, excerpt};
 use crate::partizan::hackenbush::{self, MAX_EDGES};
+use crate::partizan::meter::{Lease, with_stack};
+use crate::partizan::short::Simple;
 use crate::partizan::surreal::simplest_between;
 use crate::partizan::{Games, Outcome, ShortGame, Surreal};
+
+/// Each variable's value, and the memory that it takes.
+pub type Variables = HashMap<String, (Value, Lease)>;
+
+/// Names that CGSuite has for games in which play need not end.
+const LOOPY: [&str; 7] = ["on", "off", "over", "under", "upon", "dud", "pass"];
 
 pub struct Evaluator<'a> {
     pub source: &'a str,
     pub games: &'a mut Games,
-    pub variables: &'a HashMap<String, Value>,
+    pub variables: &'a Variables,
     /// Whether `n` has a meaning here.
     pub in_braces: bool,
+    /// The memory of the operands that the present expression has evaluated so far.
+    pub operands: Lease,
 }
 
 impl Evaluator<'_> {
     pub fn value(&mut self, expr: &Expr) -> Result<Value> {
-        self.unplaced(expr).map_err(|error| error.at(&expr.span))
+        let outer = mem::take(&mut self.operands);
+        let value = with_stack(|| self.unplaced(expr));
+        self.operands = outer;
+        value.and_then(|value| self.counted(value)).map_err(|error| error.at(&expr.span))
+    }
+
+    /// Counts an operand against the limits. Arithmetic on numbers does not look at them itself.
+    fn counted(&mut self, value: Value) -> Result<Value> {
+        self.games.work.look()?;
+        self.games.work.extend(&mut self.operands, value.bytes()).map(|()| value)
     }
 
     fn game(&mut self, expr: &Expr) -> Result<Quantity> {
@@ -42,8 +63,19 @@ impl Evaluator<'_> {
             Kind::Index if self.in_braces => Ok(Value::Family(Family::index())),
             Kind::Index => Err(Error::syntax("n has a meaning only between braces, as in {n|}")),
             Kind::Name => self.variable(&self.source[expr.span.clone()]),
-            Kind::Signs(word) => Surreal::from_signs(&word::signs(word)?).map(Value::Signs),
-            Kind::Stalk(word) => self.stalk(word),
+            Kind::Signs(word) => {
+                Surreal::from_signs(&word::signs(&self.word(word, false)?)?).map(Value::Signs)
+            }
+            Kind::Stalk(word) => self.word(word, true).and_then(|word| self.stalk(&word)),
+            Kind::Strip(span) => {
+                let game =
+                    self.games.toads_and_frogs(self.source[span.clone()].trim_matches('"'))?;
+                self.short(game)
+            }
+            Kind::Uptimal(uptimal) => {
+                let game = self.games.begin().uptimal(*uptimal)?;
+                self.short(game)
+            }
             Kind::Ups(count) => {
                 let whole = || Error::undefined("a multiple of up must be a whole number");
                 let game = self.games.begin().ups(count.as_integer().ok_or_else(whole)?)?;
@@ -63,33 +95,67 @@ impl Evaluator<'_> {
                 };
                 items.iter().map(item).collect::<Result<_>>().map(Value::List)
             }
-            Kind::Call(name, argument) => {
+            Kind::Call(name, arguments) => {
                 let function =
-                    value::function(&self.source[name.clone()]).map_err(|e| e.at(name))?;
-                function(self.game(argument)?, self.games)
+                    Function::named(&self.source[name.clone()]).map_err(|e| e.at(name))?;
+                let arguments = arguments.iter().map(|argument| self.game(argument));
+                function.call(&arguments.collect::<Result<Vec<_>>>()?, self.games)
             }
             Kind::Chain(first, steps) => {
                 steps.iter().try_fold(self.value(first)?, |value, (operator, span, operand)| {
                     let operand = self.value(operand)?;
-                    self.apply(value, *operator, operand).map_err(|error| error.at(span))
+                    let value = self.apply(value, *operator, operand);
+                    self.operands = Lease::default();
+                    value.and_then(|value| self.counted(value)).map_err(|error| error.at(span))
                 })
             }
         }
     }
 
-    fn variable(&self, name: &str) -> Result<Value> {
-        if let Some(value) = self.variables.get(name) {
+    /// The value of a variable, or else of a constant.
+    fn variable(&mut self, name: &str) -> Result<Value> {
+        if let Some((value, _)) = self.variables.get(name) {
             return Ok(value.clone());
+        }
+        let marks = [("up", 1, 0), ("down", -1, 0), ("star", 0, 1)];
+        if let Some((_, ups, nimber)) = marks.into_iter().find(|mark| mark.0 == name) {
+            let game = self.games.begin().simple(Simple { ups, nimber, ..Simple::default() })?;
+            return self.short(game);
         }
         let outcomes = [Outcome::Left, Outcome::Right, Outcome::Next, Outcome::Previous];
         let outcome = outcomes.into_iter().find(|outcome| outcome.to_string() == name);
         name.parse().ok().map(Value::Truth).or(outcome.map(Value::Outcome)).ok_or_else(|| {
             let name = excerpt(name);
-            Error::syntax(match value::function(&name) {
-                Ok(_) => format!("`{name}` is a function; write {name}(..)"),
+            Error::syntax(match Function::named(&name) {
+                Ok(function) => format!("`{name}` is a function; write {}", function.usage),
+                Err(_) if LOOPY.contains(&&*name) => {
+                    format!(
+                        "`{name}` has no value; games in which play need not end are not supported"
+                    )
+                }
                 Err(_) => format!("`{name}` has no value; give it one as in {name} = {{1|0}}"),
             })
         })
+    }
+
+    /// The items of a word, with the values of its formulas in them.
+    fn word(&mut self, word: &Word, letters: bool) -> Result<Vec<Item>> {
+        let outer = mem::replace(&mut self.in_braces, true);
+        let mut lengths = Vec::new();
+        for formula in &word.formulas {
+            let length = match self.value(formula)? {
+                Value::Family(_) => Err(Error::unsupported(
+                    "a length that depends on n must be a sum of terms such as 2n or nw",
+                )),
+                value => value.game().and_then(|game| {
+                    let length = game.as_number().and_then(Surreal::as_ordinal).cloned();
+                    length.ok_or_else(|| Error::undefined("the length of a run must be an ordinal"))
+                }),
+            };
+            lengths.push(length.map_err(|error| error.at(&formula.span))?);
+        }
+        self.in_braces = outer;
+        Ok(word::scan(&self.source[word.span.clone()], letters, &lengths).word)
     }
 
     fn stalk(&mut self, word: &[Item]) -> Result<Value> {
@@ -116,7 +182,7 @@ impl Evaluator<'_> {
     }
 
     fn braces(&mut self, sides: &[Vec<Expr>; 2]) -> Result<Value> {
-        let outer = std::mem::replace(&mut self.in_braces, true);
+        let outer = mem::replace(&mut self.in_braces, true);
         let mut values = [Vec::new(), Vec::new()];
         for (side, values) in sides.iter().zip(&mut values) {
             for option in side {
@@ -159,6 +225,10 @@ impl Evaluator<'_> {
             Operator::Multiply => a.multiply(&b, games)?,
             Operator::Divide => a.divide(&b, games)?,
             Operator::Power => a.power(&b, games)?,
+            Operator::Ordinal => {
+                let (base, branch) = (value::short(&a, games)?, value::short(&b, games)?);
+                Quantity::short(games.ordinal_sum(base, branch)?, games)?
+            }
             Operator::Compare(relation) => {
                 return Ok(Value::Truth(holds(relation, a.compare(&b, games)?)));
             }
@@ -175,5 +245,7 @@ fn holds(relation: Relation, order: Option<Ordering>) -> bool {
         Relation::Greater => order.is_some_and(Ordering::is_gt),
         Relation::AtLeast => order.is_some_and(Ordering::is_ge),
         Relation::Confused => order.is_none(),
+        Relation::LessOrConfused => order.is_none_or(Ordering::is_lt),
+        Relation::GreaterOrConfused => order.is_none_or(Ordering::is_gt),
     }
 }

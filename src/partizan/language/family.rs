@@ -54,6 +54,11 @@ impl Family {
         self.scale.sign().is_eq().then_some(&self.base)
     }
 
+    /// About the bytes that the family points to.
+    pub fn bytes(&self) -> usize {
+        self.base.bytes() + self.scale.bytes()
+    }
+
     pub fn negative(&self) -> Self {
         Self { base: -&self.base, scale: -&self.scale, shape: self.shape.clone() }
     }
@@ -65,7 +70,7 @@ impl Family {
             Operator::Multiply => self.multiply(other),
             Operator::Divide => self.multiply(&other.power(&Surreal::from(-1).into())?),
             Operator::Power => self.power(other),
-            Operator::Compare(_) => Err(outside()),
+            Operator::Ordinal | Operator::Compare(_) => Err(outside()),
         }
     }
 

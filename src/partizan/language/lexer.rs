@@ -4,10 +4,19 @@ use std::ops::Range;
 
 use num_bigint::BigInt;
 
-use super::word::{self, Item};
-use crate::partizan::Rational;
+use super::word::{self, Scan};
 use crate::partizan::error::{Error, Result};
+use crate::partizan::meter::{Lease, Meter};
 use crate::partizan::rational::too_many_bits;
+use crate::partizan::short::Uptimal;
+use crate::partizan::{Player, Rational};
+
+/// The bytes that a token takes, with its share of the tree.
+const TOKEN_BYTES: usize = 256;
+/// The most bytes that a character of a word becomes.
+const LETTER_BYTES: usize = 64;
+/// A name for `w`, unless a variable has it.
+pub const OMEGA: &str = "omega";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
@@ -18,16 +27,21 @@ pub enum Relation {
     Greater,
     AtLeast,
     Confused,
+    LessOrConfused,
+    GreaterOrConfused,
 }
 
 #[derive(Clone, Debug)]
 pub enum Token {
     Number(Rational),
     Name,
-    /// A sign expansion.
-    Signs(Vec<Item>),
-    /// What stands between the parentheses of `stalk(..)`.
-    Stalk(Vec<Item>),
+    /// A sign expansion, with the spans of the formulas in it.
+    Signs(Vec<Range<usize>>),
+    /// What stands between the parentheses of `stalk(..)`, likewise.
+    Stalk(Vec<Range<usize>>),
+    /// What stands between the parentheses of `toads(..)`.
+    Strip,
+    Uptimal(Uptimal),
     Bars(usize),
     Relation(Relation),
     /// An operator or a bracket, in its plain spelling. Up is `↑`, and `^` is the power.
@@ -37,7 +51,11 @@ pub enum Token {
 
 pub type Tokens = Vec<(Token, Range<usize>)>;
 
-const RELATIONS: [(&str, Relation); 11] = [
+const RELATIONS: [(&str, Relation); 15] = [
+    ("<|", Relation::LessOrConfused),
+    ("⧏", Relation::LessOrConfused),
+    ("|>", Relation::GreaterOrConfused),
+    ("⧐", Relation::GreaterOrConfused),
     ("==", Relation::Equal),
     ("!=", Relation::Unequal),
     ("≠", Relation::Unequal),
@@ -51,10 +69,18 @@ const RELATIONS: [(&str, Relation); 11] = [
     (">", Relation::Greater),
 ];
 
-/// The tokens of `source`, the last of them `End`.
-pub fn tokens(source: &str) -> Result<Tokens> {
+/// What reading needs besides the text.
+pub struct Context<'a> {
+    pub omega_is_variable: bool,
+    pub meter: &'a mut Meter,
+    /// The memory of all that is read.
+    pub memory: &'a mut Lease,
+}
+
+/// The tokens of `source` from the byte `at` on, the last of them `End`.
+pub fn tokens(source: &str, mut at: usize, context: &mut Context) -> Result<Tokens> {
+    context.meter.extend(context.memory, LETTER_BYTES * (source.len() - at))?;
     let mut tokens = Tokens::new();
-    let mut at = 0;
     loop {
         at = source.len() - source[at..].trim_start().len();
         let rest = &source[at..];
@@ -63,22 +89,63 @@ pub fn tokens(source: &str) -> Result<Tokens> {
             at += rest.find('\n').unwrap_or(rest.len());
             continue;
         }
-        let (token, length) = next(source, at, first, &tokens)?;
+        context.meter.extend(context.memory, TOKEN_BYTES)?;
+        context.meter.look()?;
+        let (mut token, length) = match spelled(source, at, &tokens)? {
+            Some(found) => found,
+            None => next(rest, first, &tokens, at, context.omega_is_variable)?,
+        };
+        if &rest[..length] == OMEGA && matches!(token, Token::Name) {
+            context.omega_is_variable |= starts_assignment(&rest[length..]);
+            token = if context.omega_is_variable { token } else { Token::Symbol('w') };
+        }
+        // Without this, a run that is no part of a sign expansion would pass for a power of 1 or -1.
+        if let (Token::Symbol('^'), [.., (Token::Signs(_), signs), (Token::Symbol(')'), _)]) =
+            (&token, &tokens[..])
+            && source[signs.clone()].trim().chars().count() == 1
+        {
+            let message = "this run of signs is not part of a whole sign expansion; its length \
+                           must be an ordinal, and arithmetic needs parentheses round all the \
+                           signs, as in (+(-)^3) + 1";
+            return Err(Error::syntax(message).at(&(signs.start..at + length)));
+        }
         tokens.push((token, at..at + length));
         at += length;
     }
-    let end = tokens.last().map_or(0, |(_, span)| span.end);
+    let end = tokens.last().map_or(at, |(_, span)| span.end);
     tokens.push((Token::End, end..end));
     Ok(tokens)
 }
 
-/// The token that starts at `at` with the character `first`, and its length.
-fn next(source: &str, at: usize, first: char, before: &Tokens) -> Result<(Token, usize)> {
+/// Whether `text` starts with `=` or `:=`, and not with `==`.
+pub fn starts_assignment(text: &str) -> bool {
+    let text = text.trim_start();
+    text.starts_with(":=") || text.starts_with('=') && !text.starts_with("==")
+}
+
+/// Whether a whole operand must come after this token.
+pub fn opens_operand(previous: Option<&(Token, Range<usize>)>) -> bool {
+    previous.is_none_or(|(token, _)| {
+        matches!(token, Token::Bars(_) | Token::Relation(_))
+            || matches!(token, Token::Symbol('(' | '{' | '[' | ',' | ';' | '='))
+    })
+}
+
+/// The stalk, strip or sign expansion that starts at `at`, if one does, and its length.
+fn spelled(source: &str, at: usize, before: &Tokens) -> Result<Option<(Token, usize)>> {
     let rest = &source[at..];
-    if let [.., (Token::Name, name), (Token::Symbol('('), _)] = &before[..]
-        && source[name.clone()].eq_ignore_ascii_case("stalk")
-    {
-        let (word, length) = word::scan(rest, true);
+    let placed = |formulas: Vec<Range<usize>>| {
+        formulas.into_iter().map(|span| at + span.start..at + span.end).collect()
+    };
+    let called = |function: &str| {
+        matches!(&before[..], [.., (Token::Name, name), (Token::Symbol('('), _)]
+            if source[name.clone()].eq_ignore_ascii_case(function))
+    };
+    if called("toads") {
+        return Ok(Some((Token::Strip, rest[..run(rest, |c| c != ')')].trim_end().len())));
+    }
+    if called("stalk") {
+        let Scan { length, formulas, .. } = word::scan(rest, true, &[]);
         let after = rest[length..].trim_start();
         if !after.starts_with(')') {
             let place = source.len() - after.len();
@@ -86,25 +153,34 @@ fn next(source: &str, at: usize, first: char, before: &Tokens) -> Result<(Token,
                            stalk(BRRG) or stalk(BR[RB]), and ends with `)`";
             return Err(Error::syntax(message).at(&(place..place)));
         }
-        return Ok((Token::Stalk(word), length));
+        return Ok(Some((Token::Stalk(placed(formulas)), length)));
     }
-    let previous = before.last();
-    let opens_operand = previous.is_none_or(|(token, _)| {
-        matches!(token, Token::Bars(_) | Token::Relation(_))
-            || matches!(token, Token::Symbol('(' | '{' | '[' | ',' | ';' | '='))
-    });
-    if opens_operand && "+-−[(".contains(first) {
+    if opens_operand(before.last()) && rest.starts_with(['+', '-', '−', '[', '(']) {
         // Signs with nothing to apply to can only be a sign expansion.
-        let (word, length) = word::scan(rest, false);
+        let Scan { length, formulas, .. } = word::scan(rest, false, &[]);
         let after = rest[length..].trim_start().chars().next();
-        if length > 0 && after.is_none_or(|c| ")}],;|#=!<>≠≤≥‖".contains(c)) {
-            return Ok((Token::Signs(word), length));
+        if length > 0 && after.is_none_or(|c| ")}],;|#=!<>≠≤≥‖⧏⧐".contains(c)) {
+            return Ok(Some((Token::Signs(placed(formulas)), length)));
         }
     }
+    Ok(None)
+}
+
+/// Any other token, and its length. `rest` starts with `first`, at the byte `at` of the source.
+fn next(
+    rest: &str,
+    first: char,
+    before: &Tokens,
+    at: usize,
+    omega_is_variable: bool,
+) -> Result<(Token, usize)> {
     if let Some((text, relation)) = RELATIONS.iter().find(|(text, _)| rest.starts_with(text)) {
         return Ok((Token::Relation(*relation), text.len()));
     }
-    let here = at..at + first.len_utf8();
+    if let Some((uptimal, length)) = uptimal(rest) {
+        return Ok((Token::Uptimal(uptimal), length));
+    }
+    let (here, after) = (at..at + first.len_utf8(), &rest[first.len_utf8()..]);
     let symbol = match first {
         '.' | '…' if rest.starts_with("..") || first == '…' => {
             let message = "dots cannot be read; write an infinite set as a family over \
@@ -112,15 +188,21 @@ fn next(source: &str, at: usize, first: char, before: &Tokens) -> Result<(Token,
             let dots = rest.len() - rest.trim_start_matches(['.', '…']).len();
             return Err(Error::syntax(message).at(&(at..at + dots)));
         }
+        '.' if after.starts_with(char::is_uppercase) => {
+            let message =
+                "there are no methods; write G.Cool(t) as cool(G, t), and 1.Tiny as tiny(1)";
+            return Err(Error::syntax(message).at(&here));
+        }
         '0'..='9' | '.' => return number(rest).map_err(|error| error.at(&here)),
         '|' => return Ok((Token::Bars(run(rest, |c| c == '|')), run(rest, |c| c == '|'))),
-        '+' if rest.starts_with("+-") => return Ok((Token::Symbol('±'), 2)),
+        '+' if after.starts_with('-') => return Ok((Token::Symbol('±'), 2)),
+        ':' if after.starts_with('=') => return Ok((Token::Symbol('='), 2)),
         '^' => {
-            let raises = previous.is_some_and(|(token, span)| {
+            let raises = before.last().is_some_and(|(token, span)| {
                 span.end == at && matches!(token, Token::Number(_) | Token::Symbol('w' | ')'))
             });
-            let exponent =
-                rest[1..].starts_with(|c: char| c.is_ascii_digit() || "nwω(-−".contains(c));
+            let exponent = after.starts_with(|c: char| c.is_ascii_digit() || "nwω(-−".contains(c))
+                || !omega_is_variable && after[..run(after, is_in_name)] == *OMEGA;
             if raises && exponent { '^' } else { '↑' }
         }
         'ω' => 'w',
@@ -128,13 +210,12 @@ fn next(source: &str, at: usize, first: char, before: &Tokens) -> Result<(Token,
         '−' => '-',
         '∗' => '*',
         '↓' => 'v',
-        _ if "+-*/(){}[],;=±↑".contains(first) => first,
+        _ if "+-*/(){}[],;=:±↑⇑⇓".contains(first) => first,
         _ if first.is_alphabetic() || first == '_' => {
             // The reserved letters need no spaces between them: `2xw`, `vv`, `v3`.
-            let in_name = |c: char| c.is_alphanumeric() || c == '_';
             let reserved = |c: char| c.is_ascii_digit() || "xvwnω".contains(c);
-            if rest.chars().take(100).take_while(|&c| in_name(c)).any(|c| !reserved(c)) {
-                return Ok((Token::Name, run(rest, in_name)));
+            if rest.chars().take(100).take_while(|&c| is_in_name(c)).any(|c| !reserved(c)) {
+                return Ok((Token::Name, run(rest, is_in_name)));
             }
             first
         }
@@ -144,6 +225,21 @@ fn next(source: &str, at: usize, first: char, before: &Tokens) -> Result<(Token,
         }
     };
     Ok((Token::Symbol(symbol), here.len()))
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Reads `^[2]`, `^<2>`, `v[2]` or `v<2>`, and gives its length.
+fn uptimal(text: &str) -> Option<(Uptimal, usize)> {
+    let rest = text.strip_prefix(['^', '↑', 'v', '↓'])?;
+    let owner = if text.starts_with(['^', '↑']) { Player::Left } else { Player::Right };
+    let (is_sum, rest) = (rest.starts_with('['), rest.strip_prefix(['[', '<'])?);
+    let (digits, rest) = rest.split_at(run(rest, |c| c.is_ascii_digit()));
+    let rest = rest.strip_prefix(if is_sum { ']' } else { '>' }).filter(|_| !digits.is_empty())?;
+    let order = digits.parse().unwrap_or(u64::MAX);
+    Some((Uptimal { owner, is_sum, order }, text.len() - rest.len()))
 }
 
 /// The length of the longest beginning of `text` whose characters are all `wanted`.

@@ -3,6 +3,8 @@
 mod bars;
 mod evaluate;
 mod family;
+mod function;
+mod hints;
 mod lexer;
 mod parser;
 mod quantity;
@@ -10,16 +12,13 @@ mod tree;
 mod value;
 mod word;
 
-use std::collections::HashMap;
-use std::{panic, thread};
-
-use self::evaluate::Evaluator;
+use self::evaluate::{Evaluator, Variables};
+use self::lexer::{Context, OMEGA};
 use self::value::Value;
 use super::error::{Error, Result};
+use super::meter::{Lease, with_stack};
 use super::{Games, Outcome, ShortGame, Surreal, Thermograph};
 
-/// The stack that the deepest allowed expression is read and evaluated on.
-const STACK_BYTES: usize = 64 << 20;
 /// The variable that holds the last answer.
 const LAST: &str = "_";
 
@@ -38,7 +37,8 @@ const LAST: &str = "_";
 #[derive(Debug, Default)]
 pub struct Calculator {
     games: Games,
-    variables: HashMap<String, Value>,
+    variables: Variables,
+    names: bool,
 }
 
 /// The value of an expression.
@@ -85,9 +85,14 @@ impl Calculator {
         Self::default()
     }
 
-    /// A calculator that keeps its short games in `games`, under that store's limit on steps.
+    /// A calculator that keeps its short games in `games`, under that store's limits.
     pub fn with_games(games: Games) -> Self {
-        Self { games, variables: HashMap::new() }
+        Self { games, variables: Variables::new(), names: false }
+    }
+
+    /// Sets whether answers call tinies and uptimals by name, as [`Games::named_text`] does.
+    pub fn use_names(&mut self, names: bool) {
+        self.names = names;
     }
 
     /// The store that holds the short games.
@@ -97,52 +102,61 @@ impl Calculator {
 
     /// Runs statements that are separated by `;`, and gives the value of the last.
     ///
-    /// The work is done on a thread with a stack of its own, so no input can overflow the caller's.
+    /// The stack is extended as needed, so no input can overflow it.
+    ///
+    /// # Errors
+    /// If the source cannot be read, a value does not exist or cannot be represented, or the work
+    /// passes a [limit](Games#limits). [`Error::span`] gives the place.
     pub fn eval(&mut self, source: &str) -> Result<Answer> {
-        thread::scope(|scope| {
-            let worker = thread::Builder::new().stack_size(STACK_BYTES);
-            let worker = worker.spawn_scoped(scope, || self.run(source)).map_err(|error| {
-                Error::too_large(format!("cannot start a thread for the evaluation: {error}"))
-            })?;
-            worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
-        })
+        with_stack(|| self.run(source))
     }
 
     /// An answer of this calculator as a short game in [`Calculator::games`].
+    ///
+    /// # Errors
+    /// If the answer is not a short game.
     pub fn short_game(&mut self, answer: &Answer) -> Result<ShortGame> {
         let value = answer.value.clone().ok_or_else(|| Error::syntax("there is no expression"))?;
         value::short(&value.game()?, &mut self.games)
     }
 
     /// The thermograph of an answer of this calculator.
+    ///
+    /// # Errors
+    /// If the answer is not a short game, or the work passes a [limit](Games#limits).
     pub fn thermograph(&mut self, answer: &Answer) -> Result<Thermograph> {
         let game = self.short_game(answer)?;
         self.games.thermograph(game)
     }
 
     fn run(&mut self, source: &str) -> Result<Answer> {
-        let (statements, hints) = parser::parse(source)?;
+        let (omega_is_variable, memory) =
+            (self.variables.contains_key(OMEGA), &mut Lease::default());
+        let context = &mut Context { omega_is_variable, meter: &mut self.games.work, memory };
+        let (statements, hints) = parser::parse(source, context)?;
         let mut answer =
             Answer { value: None, text: String::new(), outcome: None, variable: None, hints };
         for statement in &statements {
-            let (games, variables) = (&mut self.games, &self.variables);
-            let mut evaluator = Evaluator { source, games, variables, in_braces: false };
+            let (games, variables, operands) = (&mut self.games, &self.variables, Lease::default());
+            let mut evaluator = Evaluator { source, games, variables, in_braces: false, operands };
             let value = evaluator.value(&statement.value)?;
+            let memory = evaluator.operands;
             answer.variable = None;
             if let Some(span) = &statement.target {
                 let name = &source[span.clone()];
                 if name.parse::<bool>().is_ok() {
                     return Err(Error::syntax("true and false cannot be variables").at(span));
                 }
-                self.variables.insert(name.to_owned(), value.clone());
+                let memory = self.games.work.lease(value.bytes())?;
+                self.variables.insert(name.to_owned(), (value.clone(), memory));
                 answer.variable = Some(name.to_owned());
             }
-            self.variables.insert(LAST.to_owned(), value.clone());
+            self.variables.insert(LAST.to_owned(), (value.clone(), memory));
             answer.value = Some(value);
         }
         if let (Some(value), Some(last)) = (&answer.value, statements.last()) {
             let placed = |error: Error| error.at(&last.value.span);
-            answer.text = value.text(&mut self.games).map_err(placed)?;
+            answer.text = value.text(&mut self.games, self.names).map_err(placed)?;
             let outcome =
                 value.clone().game().ok().map(|game| value::outcome(&game, &mut self.games));
             answer.outcome = outcome.transpose().map_err(placed)?;

@@ -1,32 +1,32 @@
 //! From tokens to expressions.
 //!
 //! ```text
-//! statement = [name "="] sum [relation sum]
+//! statement = [name ("=" | ":=")] sum [relation sum]
 //! sum       = product { ("+" | "-") product | product that starts with "+-" }
-//! product   = signed { ("x" | "/") signed | marks }
+//! product   = signed { ("x" | "/") signed | marks | ("tiny" | "miny") "(" sum ")" }
 //! signed    = ("-" | "+") signed | "+-" signed { "/" signed } | power
 //! power     = atom ["^" signed]
-//! marks     = { "^" [digits] | "v" [digits] | "*" [digits | "(" sum ")"] }
+//! marks     = { "^" [digits] | "v" [digits] | uptimal | "*" [digits | "(" sum ")"] }
 //! ```
 //!
-//! Marks after an operand are added to it, so `1/2*` is `1/2 + *` and `1^ - 1^` is zero.
+//! Marks after an operand are added to it, so `1/2*` is `1/2 + *` and `1^ - 1^` is zero. A `:`
+//! may stand in a product, and joins all that lies between one `x` and the next, so that `1/2:1*`
+//! is `(1/2):(1*)`.
 
 use std::ops::Range;
 
 use super::bars::{Sides, split};
-use super::lexer::{self, Token, Tokens};
-use super::tree::{Expr, Kind, Operator, Statement, check_depth};
+use super::hints;
+use super::lexer::{self, Context, Token, Tokens};
+use super::tree::{Expr, Kind, Operator, Statement, Word, check_depth};
 use crate::partizan::error::{Error, Result, excerpt};
-
-const STAR_HINT: &str = "`*` is the game star and never multiplies: 2*3 is 2 + *3. \
-                         The product is `x`, as in 2 x 3";
-const UP_HINT: &str = "this `^` is the game up. It is a power only with no spaces round it, \
-                       after a number, w or `)`, as in 2^3 or (a)^2";
+use crate::partizan::meter::with_stack;
 
 /// The statements of `source`, and hints about what its writer may have meant instead.
-pub fn parse(source: &str) -> Result<(Vec<Statement>, Vec<&'static str>)> {
-    let tokens = lexer::tokens(source)?;
-    let mut parser = Parser { source, tokens, next: 0, depth: 0, hints: Vec::new() };
+pub fn parse(source: &str, context: &mut Context) -> Result<(Vec<Statement>, Vec<&'static str>)> {
+    let tokens = lexer::tokens(source, 0, context)?;
+    let hints = hints::of_spellings(source, &tokens).collect();
+    let mut parser = Parser { source, context, tokens, next: 0, depth: 0, hints };
     let mut statements = Vec::new();
     while !matches!(parser.peek(), Token::End) {
         if !parser.eat(';') {
@@ -38,8 +38,9 @@ pub fn parse(source: &str) -> Result<(Vec<Statement>, Vec<&'static str>)> {
     Ok((statements, parser.hints))
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'b> {
     source: &'a str,
+    context: &'a mut Context<'b>,
     tokens: Tokens,
     next: usize,
     depth: usize,
@@ -48,7 +49,7 @@ struct Parser<'a> {
 
 type Steps = Vec<(Operator, Range<usize>, Expr)>;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     fn peek(&self) -> &Token {
         &self.tokens[self.next].0
     }
@@ -74,6 +75,18 @@ impl Parser<'_> {
         self.tokens[self.next - 1].1.end == self.span().start
     }
 
+    /// Whether the next token is an up, a down or a star.
+    fn at_mark(&self) -> bool {
+        matches!(self.peek(), Token::Symbol('*' | '↑' | 'v' | '⇑' | '⇓') | Token::Uptimal(_))
+    }
+
+    /// Whether a call of `tiny` or `miny` comes next.
+    fn at_tiny(&self) -> bool {
+        let name = &self.source[self.span()];
+        ["tiny", "miny"].iter().any(|tiny| name.eq_ignore_ascii_case(tiny))
+            && self.symbol_at(self.next + 1) == Some('(')
+    }
+
     fn eat(&mut self, symbol: char) -> bool {
         let found = self.symbol() == Some(symbol);
         self.next += usize::from(found);
@@ -92,8 +105,8 @@ impl Parser<'_> {
         let operand = matches!(self.peek(), Token::Number(_) | Token::Name)
             || matches!(self.symbol(), Some('w' | 'n' | '(' | '{'));
         let advice = match (self.previous_symbol(), self.symbol()) {
-            (Some('*'), _) if operand => format!("; {STAR_HINT}"),
-            (Some('↑'), _) if operand => format!("; {UP_HINT}"),
+            (Some('*'), _) if operand => format!("; {}", hints::STAR),
+            (Some('↑'), _) if operand => format!("; {}", hints::UP),
             (_, Some('=')) => "; to compare, write `==`".to_owned(),
             _ => String::new(),
         };
@@ -115,10 +128,8 @@ impl Parser<'_> {
     fn statement(&mut self) -> Result<Statement> {
         let name_end = self.source[self.span().start..].find(|c: char| !c.is_alphanumeric());
         let name = self.span().start..name_end.map_or(self.source.len(), |n| self.span().start + n);
-        let after = self.source[name.end..].trim_start();
         if matches!(self.symbol(), Some('x' | 'v' | 'w' | 'n'))
-            && after.starts_with('=')
-            && !after.starts_with("==")
+            && lexer::starts_assignment(&self.source[name.end..])
         {
             let message =
                 "x, v, w and n cannot be variables, nor can a name made of them and digits";
@@ -159,19 +170,51 @@ impl Parser<'_> {
     }
 
     fn product(&mut self) -> Result<Expr> {
-        let (first, mut steps) = (self.signed()?, Steps::new());
+        let (mut first, mut steps) = (self.signed()?, Steps::new());
+        // The steps up to the last `x`, that one included.
+        let mut before_base = 0_usize;
+        loop {
+            self.attachments(&mut steps)?;
+            if self.symbol() == Some(':') {
+                let tail = steps.split_off(before_base);
+                match steps.pop() {
+                    Some((x, span, base)) => steps.push((x, span, self.ordinal_sum(base, tail)?)),
+                    None => first = self.ordinal_sum(first, tail)?,
+                }
+            }
+            let span = self.span();
+            if !self.eat('x') {
+                return Ok(self.chain(first, steps));
+            }
+            steps.push((Operator::Multiply, span, self.signed()?));
+            before_base = steps.len();
+        }
+    }
+
+    /// Reads all the branches of an ordinal sum, whose base is `first` after the `steps`.
+    fn ordinal_sum(&mut self, first: Expr, mut steps: Steps) -> Result<Expr> {
+        while let (span, true) = (self.span(), self.eat(':')) {
+            let (branch, mut attached) = (self.signed()?, Steps::new());
+            self.attachments(&mut attached)?;
+            steps.push((Operator::Ordinal, span, self.chain(branch, attached)));
+        }
+        Ok(self.chain(first, steps))
+    }
+
+    /// Reads what carries a value on without an `x`: the rest of `1/2`, `2w`, `1*` or `2Tiny(1)`.
+    fn attachments(&mut self, steps: &mut Steps) -> Result<()> {
         loop {
             let span = self.span();
             let after_number = matches!(self.tokens[self.next - 1].0, Token::Number(_));
             let after_factor =
                 after_number || matches!(self.previous_symbol(), Some('w' | 'n' | ')'));
             let operator = match self.symbol() {
-                _ if self.eat('x') => Operator::Multiply,
                 _ if self.eat('/') => Operator::Divide,
-                Some('*' | '↑' | 'v') => {
+                _ if self.at_mark() => {
                     self.hint_at_marks();
                     Operator::Add
                 }
+                _ if after_number && self.touches() && self.at_tiny() => Operator::Add,
                 Some(symbol @ ('w' | 'n' | '('))
                     if after_number || after_factor && symbol != '(' =>
                 {
@@ -182,7 +225,7 @@ impl Parser<'_> {
                     }
                     Operator::Multiply
                 }
-                _ => return Ok(self.chain(first, steps)),
+                _ => return Ok(()),
             };
             steps.push((operator, span, self.signed()?));
         }
@@ -192,15 +235,17 @@ impl Parser<'_> {
     fn hint_at_marks(&mut self) {
         let (after, span) = &self.tokens[self.next + 1];
         let operand = match after {
-            Token::Number(_) | Token::Symbol('(' | '*') => true,
-            Token::Symbol('-') => self.touches() == (span.start == self.span().end),
+            Token::Number(_) | Token::Symbol('(') => true,
+            Token::Symbol('-' | '±') => self.touches() == (span.start == self.span().end),
+            // A star is printed after the ups, so only a mark after a star is odd.
+            Token::Symbol('*' | '↑' | 'v' | '⇑' | '⇓') | Token::Uptimal(_) => {
+                self.symbol() == Some('*')
+            }
             _ => false,
         };
         match self.symbol() {
-            Some('*') if operand => self.hints.push(STAR_HINT),
-            Some('↑') if operand && !matches!(after, Token::Symbol('*')) => {
-                self.hints.push(UP_HINT)
-            }
+            Some('*') if operand => self.hints.push(hints::STAR),
+            Some('↑') if operand => self.hints.push(hints::UP),
             _ => {}
         }
     }
@@ -208,8 +253,14 @@ impl Parser<'_> {
     fn signed(&mut self) -> Result<Expr> {
         check_depth(self.depth, &self.span())?;
         self.depth += 1;
+        let expr = with_stack(|| self.signs_and_power());
+        self.depth -= 1;
+        expr
+    }
+
+    fn signs_and_power(&mut self) -> Result<Expr> {
         let start = self.span().start;
-        let expr = if self.eat('+') {
+        Ok(if self.eat('+') {
             self.signed()?
         } else if self.eat('-') {
             let kind = Kind::Negative(Box::new(self.signed()?));
@@ -221,15 +272,13 @@ impl Parser<'_> {
             let (base, span) = (self.atom()?, self.span());
             let exponent = self.eat('^').then(|| self.signed()).transpose()?;
             self.chain(base, exponent.map(|e| (Operator::Power, span, e)).into_iter().collect())
-        };
-        self.depth -= 1;
-        Ok(expr)
+        })
     }
 
-    /// Left's options in `+-1/2` or `+-(a, b)`.
+    /// Left's options in `+-1/2`, `+-(a, b)` or `+-{a, b}`.
     fn switched(&mut self) -> Result<Vec<Expr>> {
         let (mut first, mut steps) = (self.signed_or_several()?, Steps::new());
-        if first.len() > 1 {
+        if first.len() != 1 {
             return Ok(first);
         }
         while let (span, true) = (self.span(), self.eat('/')) {
@@ -239,23 +288,29 @@ impl Parser<'_> {
     }
 
     fn signed_or_several(&mut self) -> Result<Vec<Expr>> {
-        let mut depth = 0;
-        let several = self.symbol() == Some('(')
-            && (self.next..self.tokens.len()).find_map(|index| {
-                match self.symbol_at(index) {
-                    Some('(' | '{' | '[') => depth += 1,
-                    Some(')' | '}' | ']') => depth -= 1,
-                    Some(',') if depth == 1 => return Some(true),
-                    _ => {}
-                }
-                (depth == 0).then_some(false)
-            }) == Some(true);
-        if !several {
-            return Ok(vec![self.signed()?]);
-        }
+        let close = match self.symbol() {
+            Some('(') if self.encloses(|token| matches!(token, Token::Symbol(','))) => ')',
+            Some('{') if !self.encloses(|token| matches!(token, Token::Bars(_))) => '}',
+            _ => return Ok(vec![self.signed()?]),
+        };
         self.next += 1;
         let options = self.list()?;
-        self.expect(')').map(|()| options)
+        self.expect(close).map(|()| options)
+    }
+
+    /// Whether the bracket that comes next holds a `wanted` token, outside any inner bracket.
+    fn encloses(&self, wanted: impl Fn(&Token) -> bool) -> bool {
+        let mut depth = 0;
+        let found = self.tokens[self.next..].iter().find_map(|(token, _)| {
+            match token {
+                Token::Symbol('(' | '{' | '[') => depth += 1,
+                Token::Symbol(')' | '}' | ']') => depth -= 1,
+                _ if depth == 1 && wanted(token) => return Some(true),
+                _ => {}
+            }
+            (depth == 0).then_some(false)
+        });
+        found == Some(true)
     }
 
     /// Expressions with commas between them, or nothing before a bar or a closing bracket.
@@ -273,7 +328,7 @@ impl Parser<'_> {
     fn atom(&mut self) -> Result<Expr> {
         let span = self.span();
         match self.peek() {
-            Token::Symbol('*' | '↑' | 'v') => return self.marks(),
+            _ if self.at_mark() => return self.marks(),
             Token::Symbol('w' | 'n' | '(' | '[' | '{') => {}
             Token::Symbol(_) | Token::Bars(_) | Token::Relation(_) | Token::End => {
                 return Err(self.expected("a value"));
@@ -284,11 +339,12 @@ impl Parser<'_> {
         self.next += 1;
         let kind = match token {
             Token::Number(number) => Kind::Number(number),
-            Token::Signs(word) => Kind::Signs(word),
-            Token::Stalk(word) => Kind::Stalk(word),
+            Token::Signs(formulas) => Kind::Signs(self.word(span.clone(), formulas)?),
+            Token::Stalk(formulas) => Kind::Stalk(self.word(span.clone(), formulas)?),
+            Token::Strip => Kind::Strip(span.clone()),
             Token::Symbol('w') => Kind::Omega,
             Token::Symbol('n') => Kind::Index,
-            Token::Symbol('(') if self.eat(')') => Kind::Signs(Vec::new()),
+            Token::Symbol('(') if self.eat(')') => Kind::Signs(self.word(0..0, Vec::new())?),
             Token::Symbol('(') => {
                 let inner = self.comparison()?;
                 self.expect(')')?;
@@ -303,19 +359,32 @@ impl Parser<'_> {
             }
             Token::Symbol(_) => self.braces(&span)?,
             _ if self.eat('(') => {
-                let argument = Box::new(self.comparison()?);
-                self.expect(')').map(|()| Kind::Call(span.clone(), argument))?
+                let arguments = if self.symbol() == Some(')') { Vec::new() } else { self.list()? };
+                self.expect(')').map(|()| Kind::Call(span.clone(), arguments))?
             }
             _ => Kind::Name,
         };
         Ok(self.since(span.start, kind))
     }
 
+    /// A word, with each of its formulas read as an expression of its own.
+    fn word(&mut self, span: Range<usize>, spans: Vec<Range<usize>>) -> Result<Word> {
+        let mut formulas = Vec::new();
+        for span in spans {
+            let (source, context) = (&self.source[..span.end], &mut *self.context);
+            let tokens = lexer::tokens(source, span.start, context)?;
+            let hints = Vec::new();
+            let mut inner = Parser { source, context, tokens, next: 0, depth: self.depth, hints };
+            formulas.push(inner.statement()?.value);
+        }
+        Ok(Word { span, formulas })
+    }
+
     /// Ups, downs and stars with no spaces between them.
     fn marks(&mut self) -> Result<Expr> {
         let (first, mut steps) = (self.mark()?, Steps::new());
-        while matches!(self.symbol(), Some('*' | '↑' | 'v')) && self.touches() {
-            if self.previous_symbol() == Some('*') || self.previous_symbol().is_none() {
+        while self.at_mark() && self.touches() {
+            if matches!(self.tokens[self.next - 1].0, Token::Symbol('*') | Token::Number(_)) {
                 self.hint_at_marks();
             }
             steps.push((Operator::Add, self.span(), self.mark()?));
@@ -324,13 +393,17 @@ impl Parser<'_> {
     }
 
     fn mark(&mut self) -> Result<Expr> {
-        let (symbol, span) = (self.symbol(), self.span());
+        let (token, symbol, span) = (self.peek().clone(), self.symbol(), self.span());
         self.next += 1;
         let count = match self.peek() {
             Token::Number(count) if self.touches() => Some(count.clone()),
             _ => None,
         };
-        let kind = if symbol != Some('*') {
+        let kind = if let Token::Uptimal(uptimal) = token {
+            Kind::Uptimal(uptimal)
+        } else if let Some(arrow @ ('⇑' | '⇓')) = symbol {
+            Kind::Ups(if arrow == '⇑' { 2 } else { -2 }.into())
+        } else if symbol != Some('*') {
             self.next += usize::from(count.is_some());
             let count = count.unwrap_or(1.into());
             Kind::Ups(if symbol == Some('v') { -&count } else { count })

@@ -66,9 +66,6 @@ impl Quantity {
         if let (Some(a), Some(b)) = (self.as_number(), other.as_number()) {
             return Ok(a.checked_mul(b)?.into());
         }
-        if let (Some(a), Some(b)) = (self.as_nimber(games), other.as_nimber(games)) {
-            return Self::short(games.nimber(nim_product(a, b))?, games);
-        }
         for (factor, rest) in [(self, other), (other, self)] {
             let fraction = factor.as_number().and_then(Surreal::to_rational);
             if let Some(count) = fraction.as_ref().and_then(|fraction| fraction.as_integer()) {
@@ -76,10 +73,13 @@ impl Quantity {
                 return Self::new(rest.number.checked_mul(&factor.number)?, game, games);
             }
         }
-        Err(Error::undefined(
-            "this product is not defined; one can multiply two numbers, two nimbers, \
-             or a game and an integer",
-        ))
+        let (Some(a), Some(b)) = (self.as_short(games)?, other.as_short(games)?) else {
+            return Err(Error::undefined(
+                "this product is not defined; one can multiply two numbers, two short games, \
+                 or a game and an integer",
+            ));
+        };
+        Self::short(games.conway_product(a, b)?, games)
     }
 
     pub fn divide(&self, other: &Self, games: &mut Games) -> Result<Self> {
@@ -137,12 +137,12 @@ impl Quantity {
         Ok((left == right).then_some(left))
     }
 
-    pub fn text(&self, games: &mut Games) -> Result<String> {
-        match self.as_number() {
-            Some(number) => Ok(number.to_string()),
-            None if self.number.sign().is_eq() => games.text(self.game),
-            None => Ok(format!("{} + {}", self.number, games.text(self.game)?)),
+    pub fn text(&self, games: &mut Games, names: bool) -> Result<String> {
+        if let Some(number) = self.as_number() {
+            return Ok(number.to_string());
         }
+        let game = if names { games.named_text(self.game) } else { games.text(self.game) }?;
+        Ok(if self.number.sign().is_eq() { game } else { format!("{} + {game}", self.number) })
     }
 
     /// The game with finitely many options.

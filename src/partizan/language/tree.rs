@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::lexer::Relation;
-use super::word::Item;
 use crate::partizan::Rational;
 use crate::partizan::error::{Error, Result};
+use crate::partizan::short::Uptimal;
 
 /// The deepest nesting: enough for the text of any game that can be stored.
 const MAX_DEPTH: usize = 1000;
@@ -23,16 +23,19 @@ pub enum Kind {
     /// The `n` of a family.
     Index,
     Name,
-    Signs(Vec<Item>),
-    Stalk(Vec<Item>),
+    Signs(Word),
+    Stalk(Word),
+    /// The span of a strip of Toads and Frogs.
+    Strip(Range<usize>),
     Ups(Rational),
+    Uptimal(Uptimal),
     Star(Box<Expr>),
     Negative(Box<Expr>),
     Switch(Vec<Expr>),
     Braces([Vec<Expr>; 2]),
     List(Vec<Expr>),
-    /// The span of a function's name, and its argument.
-    Call(Range<usize>, Box<Expr>),
+    /// The span of a function's name, and its arguments.
+    Call(Range<usize>, Vec<Expr>),
     /// Operations that apply from left to right, each with its operator's span.
     Chain(Box<Expr>, Vec<(Operator, Range<usize>, Expr)>),
 }
@@ -44,7 +47,16 @@ pub enum Operator {
     Multiply,
     Divide,
     Power,
+    Ordinal,
     Compare(Relation),
+}
+
+/// A sign expansion or a stalk.
+#[derive(Debug)]
+pub struct Word {
+    pub span: Range<usize>,
+    /// Those lengths of its runs that have to be calculated.
+    pub formulas: Vec<Expr>,
 }
 
 pub struct Statement {

@@ -1,13 +1,17 @@
 //! Words: sign expansions such as `+-[-+]`, and stalks such as `BR[RB]`.
 //!
 //! ```text
-//! word   = { letter | "(" letter ")^" count | "[" word "]" }
+//! word   = { letter | "(" letter ")^" (count | formula) | "[" word "]" }
 //! count  = digits | "w" | "n" | "(" length ")"
 //! length = term { ("+" | "-") term }
 //! term   = [digits] ["n"] ["w" ["^" count]]
 //! ```
 //!
 //! A length is linear in `n` at every height, so three rounds of a bracket determine the rest.
+//! Any other length, such as `(2^2)` or `k`, is a *formula*: an expression without `n`. A first scan
+//! finds the formulas, and a second is given their values.
+
+use std::ops::Range;
 
 use num_bigint::BigInt;
 
@@ -28,21 +32,36 @@ pub enum Item {
     Repeat(Vec<Item>),
 }
 
-/// Reads as much of a word as there is at the start of `text`, and returns its length in bytes.
-pub fn scan(text: &str, letters: bool) -> (Vec<Item>, usize) {
-    let mut reader = Reader { rest: text, letters };
-    let word = reader.word(0);
-    (word, text.len() - reader.rest.len())
+/// As much of a word as there is at the start of a text.
+pub struct Scan {
+    pub word: Vec<Item>,
+    /// Its length in bytes.
+    pub length: usize,
+    /// The places of its formulas in the text.
+    pub formulas: Vec<Range<usize>>,
 }
 
-#[derive(Clone, Copy)]
+/// Reads a word, of `letters` or only of signs. A formula with none of the `values` counts as zero.
+pub fn scan(text: &str, letters: bool, values: &[Form]) -> Scan {
+    let mut reader = Reader { text, rest: text, letters, values, formulas: Vec::new() };
+    let word = reader.word(0);
+    Scan { word, length: reader.place(), formulas: reader.formulas }
+}
+
 struct Reader<'a> {
+    text: &'a str,
     rest: &'a str,
     /// Whether B, R and G are allowed beside the signs.
     letters: bool,
+    values: &'a [Form],
+    formulas: Vec<Range<usize>>,
 }
 
 impl Reader<'_> {
+    fn place(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
     fn eat(&mut self, wanted: &[char]) -> Option<()> {
         self.rest = self.rest.trim_start().strip_prefix(wanted)?;
         Some(())
@@ -50,8 +69,12 @@ impl Reader<'_> {
 
     /// Runs `read`, and goes back to where it began if that fails.
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let mut ahead = *self;
-        read(&mut ahead).inspect(|_| *self = ahead)
+        let (rest, formulas) = (self.rest, self.formulas.len());
+        read(self).or_else(|| {
+            self.rest = rest;
+            self.formulas.truncate(formulas);
+            None
+        })
     }
 
     fn word(&mut self, depth: u32) -> Vec<Item> {
@@ -69,7 +92,38 @@ impl Reader<'_> {
         let colour = self.letter()?;
         self.eat(&[')'])?;
         self.eat(&['^'])?;
-        Some(Item::Run(colour, Box::new(self.count(0)?)))
+        let count = self.attempt(|reader| {
+            let count = reader.count(0)?;
+            (!reader.rest.starts_with(|c| c == '^' || reader.is_in_name(c))).then_some(count)
+        });
+        Some(Item::Run(colour, Box::new(count.or_else(|| self.formula())?)))
+    }
+
+    fn is_in_name(&self, c: char) -> bool {
+        (c.is_alphanumeric() || c == '_') && !(self.letters && "BbRrGg".contains(c))
+    }
+
+    /// Names, numbers and parentheses, with `^` between them.
+    fn formula(&mut self) -> Option<[Form; 3]> {
+        let start = self.place();
+        loop {
+            let mut depth = 0;
+            let length = match self.rest.starts_with('(') {
+                true => {
+                    1 + self.rest.find(|c| {
+                        depth += i32::from(c == '(') - i32::from(c == ')');
+                        depth == 0
+                    })?
+                }
+                false => self.rest.find(|c| !self.is_in_name(c)).unwrap_or(self.rest.len()),
+            };
+            self.rest = (length > 0).then(|| &self.rest[length..])?;
+            let Some(exponent) = self.rest.strip_prefix('^') else { break };
+            self.rest = exponent;
+        }
+        let value = self.values.get(self.formulas.len()).cloned().unwrap_or_default();
+        self.formulas.push(start..self.place());
+        Some([(); 3].map(|()| value.clone()))
     }
 
     fn letter(&mut self) -> Option<Colour> {

@@ -79,7 +79,12 @@ impl Games {
         Rational::simplest(low, high).map(|number| self.number_plus(&number, 0, 0)).transpose()
     }
 
-    fn any_as_good(&mut self, player: Player, some: &[ShortGame], b: ShortGame) -> Result<bool> {
+    pub(super) fn any_as_good(
+        &mut self,
+        player: Player,
+        some: &[ShortGame],
+        b: ShortGame,
+    ) -> Result<bool> {
         self.work.spend(some.len() as u64)?;
         for &a in some {
             if self.as_good(player, a, b)? {

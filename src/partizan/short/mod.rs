@@ -6,14 +6,19 @@
 //! Sums, comparisons and canonical forms treat a number as having no options. That is the number
 //! avoidance theorem: beside a game that is not a number, nobody needs to move in a number.
 
+mod atomic;
 mod canonical;
 mod names;
 mod nimber;
 mod order;
+mod product;
+mod recursion;
 mod store;
 mod sum;
+mod temperature;
 mod thermograph;
 mod thermograph_svg;
+mod uptimal;
 
 use std::cmp::Ordering;
 
@@ -21,14 +26,19 @@ use num_bigint::BigInt;
 use rustc_hash::FxHashMap;
 
 pub use self::nimber::nim_product;
+pub(super) use self::product::Pairs;
 pub(super) use self::store::Simple;
 pub use self::store::{Games, ShortGame};
 pub use self::thermograph::Thermograph;
+pub(super) use self::uptimal::Uptimal;
 use super::error::{Error, Result};
 use super::{Outcome, Player, Rational};
 
 impl Games {
-    /// A dyadic fraction as a game. Other fractions are not short games, and are refused.
+    /// A dyadic fraction as a game.
+    ///
+    /// # Errors
+    /// If the fraction is not dyadic, and so not a short game, or passes a [limit](Games#limits).
     pub fn number(&mut self, number: &Rational) -> Result<ShortGame> {
         if !number.is_dyadic() {
             return Err(Error::undefined("only a dyadic fraction is a short game"));
@@ -37,36 +47,57 @@ impl Games {
     }
 
     /// The nimber `*n`.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn nimber(&mut self, n: u64) -> Result<ShortGame> {
         self.begin().simple(Simple::nimber(n))
     }
 
     /// The game `{left | right}`.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn from_options(&mut self, left: &[ShortGame], right: &[ShortGame]) -> Result<ShortGame> {
         self.begin().canonical([left.to_vec(), right.to_vec()])
     }
 
     /// The disjunctive sum.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn add(&mut self, a: ShortGame, b: ShortGame) -> Result<ShortGame> {
         self.begin().sum(a, b)
     }
 
     /// The game with the players' roles exchanged.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn negate(&mut self, game: ShortGame) -> Result<ShortGame> {
         self.begin().negative(game)
     }
 
     /// How `a` compares with `b`. `None` means that they are confused.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn compare(&mut self, a: ShortGame, b: ShortGame) -> Result<Option<Ordering>> {
         self.begin().order(a, b)
     }
 
     /// Who wins.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn outcome(&mut self, game: ShortGame) -> Result<Outcome> {
         self.compare(game, ShortGame::ZERO).map(Outcome::of)
     }
 
     /// A player's options in the canonical form.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn options(&mut self, game: ShortGame, player: Player) -> Result<Vec<ShortGame>> {
         self.begin().all_options(game, player)
     }

@@ -1,10 +1,12 @@
-//! The usual names of games: `3/4`, `*3`, `^*`, `+-1` and `{2|1||0}`.
+//! The usual names of games: `3/4`, `*3`, `^*`, `+-1` and `{2|1||0}`, and on request `Tiny(2)`
+//! and `^[2]`.
 
 use rustc_hash::FxHashMap;
 
 use super::{Games, ShortGame, Simple};
 use crate::partizan::Player;
 use crate::partizan::error::{Error, Result};
+use crate::partizan::meter::Lease;
 
 /// The longest text of a game. Shared options are written out each time, so texts grow fast.
 const MAX_TEXT: usize = 10_000_000;
@@ -22,14 +24,33 @@ struct Names {
     known: FxHashMap<ShortGame, Name>,
     /// The length of all the texts together.
     total: usize,
+    memory: Lease,
+    /// Whether tinies and uptimals go by their names.
+    infinitesimals: bool,
 }
 
 impl Games {
     /// The game as [`Calculator`](crate::partizan::Calculator) prints and reads it.
     ///
-    /// Equal games have the same text. One of more than ten million characters is refused.
+    /// Equal games have the same text.
+    ///
+    /// # Errors
+    /// If the text has more than ten million characters, or the work passes a [limit](Games#limits).
     pub fn text(&mut self, game: ShortGame) -> Result<String> {
-        let mut names = Names::default();
+        self.spelled(game, false)
+    }
+
+    /// The same as [`text`](Self::text), but with the names `Tiny(G)`, `Miny(G)`, `^[n]` and `^<n>`
+    /// wherever they fit.
+    ///
+    /// # Errors
+    /// As for [`text`](Self::text).
+    pub fn named_text(&mut self, game: ShortGame) -> Result<String> {
+        self.spelled(game, true)
+    }
+
+    fn spelled(&mut self, game: ShortGame, infinitesimals: bool) -> Result<String> {
+        let mut names = Names { infinitesimals, ..Names::default() };
         self.begin().name(game, &mut names)?;
         Ok(names.known.remove(&game).map(|name| name.text).unwrap_or_default())
     }
@@ -38,24 +59,46 @@ impl Games {
         if names.known.contains_key(&game) {
             return Ok(());
         }
-        let name = match self.as_simple(game) {
-            Some(simple) => Name { text: self.simple_text(simple), bars: 0 },
+        let name = match self.short_name(game, names)? {
+            Some(text) => Name { text, bars: 0 },
             None => {
                 let switch = self.is_own_negative(game)?;
                 for &player in &Player::BOTH[..if switch { 1 } else { 2 }] {
                     for place in self.moves(game, player)? {
-                        self.name(self.pool[place], names)?;
+                        self.deeper(|games| games.name(games.pool[place], names))?;
                     }
                 }
                 if switch { self.switch_name(game, names)? } else { self.braces(game, names)? }
             }
         };
+        self.work.extend(&mut names.memory, name.text.capacity() + 4 * size_of::<Name>())?;
         names.total += name.text.len();
         if name.text.len() > MAX_TEXT || names.total > 50 * MAX_TEXT {
             return Err(too_long());
         }
         names.known.insert(game, name);
         Ok(())
+    }
+
+    /// The game's text, if it has one that does not list its options.
+    fn short_name(&mut self, game: ShortGame, names: &mut Names) -> Result<Option<String>> {
+        if let Some(simple) = self.as_simple(game) {
+            return Ok(Some(self.simple_text(simple)));
+        }
+        if !names.infinitesimals {
+            return Ok(None);
+        }
+        let name = if let Some((owner, threat)) = self.as_tiny(game)? {
+            self.name(threat, names)?;
+            let word = if owner == Player::Left { "Tiny" } else { "Miny" };
+            format!("{word}({})", names.known[&threat].text)
+        } else if let Some((uptimal, nimber)) = self.as_uptimal(game)? {
+            format!("{uptimal}{}", "*".repeat(nimber as usize))
+        } else {
+            return Ok(None);
+        };
+        let number = self.stop(game, Player::Left);
+        Ok(Some(if number.is_zero() { name } else { format!("{number}{name}") }))
     }
 
     fn is_own_negative(&mut self, game: ShortGame) -> Result<bool> {

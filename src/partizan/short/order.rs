@@ -73,7 +73,7 @@ impl Games {
             }
             Ok(true)
         })?;
-        Ok(self.comparisons.keep((a, b), answer))
+        self.comparisons.keep((a, b), answer, &mut self.work)
     }
 
     fn simple_at_most(&self, a: Simple, b: Simple) -> bool {

@@ -1,25 +1,29 @@
 //! The store that interns games, and its limits.
 
 use std::cmp::Ordering;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+use std::time::Duration;
 
 use indexmap::IndexSet;
 use num_traits::ToPrimitive;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use crate::partizan::error::{Error, Result, Work};
+use crate::partizan::error::{Error, Result};
+use crate::partizan::meter::{Memo, Meter, Progress, with_stack};
 use crate::partizan::{Player, Rational};
 
 /// The deepest nesting of braces in a canonical form.
 const MAX_DEPTH: u16 = 400;
-/// The deepest recursion. It fits in the 2 MiB stack of a spawned thread.
+/// The deepest recursion.
 const MAX_RECURSION: u32 = 2000;
 /// The largest nimber whose options are ever listed.
 const MAX_LISTED_NIMBER: u64 = 1 << 16;
-/// The most bytes that the stored games may take, roughly.
-const MAX_BYTES: u64 = 4 << 30;
-/// The most results that one cache holds before it starts afresh.
-const MAX_CACHED: usize = 28_000_000;
+/// The largest table of one cache, in bytes. A full cache starts afresh.
+const MAX_CACHE: usize = 1 << 29;
+/// The bytes that a stored number takes besides its digits, and those that a stored game takes
+/// besides its options and its entry in a table.
+const NUMBER_BYTES: u64 = 180;
+const GAME_BYTES: u64 = size_of::<(Node, [i32; 2])>() as u64;
 
 /// A short game: a handle to its canonical form in a [`Games`].
 ///
@@ -63,7 +67,9 @@ pub(super) struct Node {
     pub stops: [NumberId; 2],
     /// No position of the game has a nimber above this.
     pub stars: u64,
-    depth: u16,
+    /// The levels of options down to simple games.
+    pub depth: u16,
+    pub all_small: bool,
 }
 
 /// A store of short games, which does their arithmetic and remembers the results.
@@ -80,7 +86,12 @@ pub(super) struct Node {
 /// # Ok::<(), sprague::partizan::Error>(())
 /// ```
 ///
-/// An operation that passes a limit returns an error, and leaves the store usable.
+/// # Limits
+///
+/// An operation that passes a limit returns an error, and leaves the store usable. Besides the
+/// fixed limits on size, there are limits on [steps](Self::with_limit), [time](Self::limit_time)
+/// and [memory](Self::limit_memory), and an [observer](Self::on_progress) may stop the work. They
+/// hold for whatever uses the store: a calculator, a Hackenbush picture or a solver.
 #[derive(Debug)]
 pub struct Games {
     nodes: Vec<Node>,
@@ -90,31 +101,37 @@ pub struct Games {
     numbers: IndexSet<Rational, FxBuildHasher>,
     /// Each number, rounded down to fixed point and clamped. A lower rank proves a lower number.
     ranks: Vec<i32>,
-    simple_games: FxHashMap<Simple, ShortGame>,
-    other_games: FxHashMap<Box<[u32]>, ShortGame>,
+    /// The games 1 and -1, once they have been needed.
+    units: [Option<ShortGame>; 2],
+    simple_games: Memo<Simple, ShortGame>,
+    other_games: Memo<Box<[u32]>, ShortGame>,
     pub(super) comparisons: Cache<(ShortGame, ShortGame), bool>,
     pub(super) sums: Cache<(ShortGame, ShortGame), ShortGame>,
     pub(super) negatives: Cache<ShortGame, ShortGame>,
-    pub(in crate::partizan) work: Work,
+    pub(in crate::partizan) work: Meter,
     recursion: u32,
-    bytes: u64,
 }
 
 /// Results that can be computed again, and so can be dropped when they grow too many.
 #[derive(Debug)]
-pub(super) struct Cache<K, V>(FxHashMap<K, V>);
+pub(super) struct Cache<K, V>(Memo<K, V>);
 
 impl<K: Eq + std::hash::Hash, V: Copy> Cache<K, V> {
     pub fn get(&self, key: K) -> Option<V> {
         self.0.get(&key).copied()
     }
 
-    pub fn keep(&mut self, key: K, value: V) -> V {
-        if self.0.len() >= MAX_CACHED {
+    #[inline]
+    pub fn keep(&mut self, key: K, value: V, meter: &mut Meter) -> Result<V> {
+        // A cache leaves at least half of the free memory to what cannot be computed again.
+        if self
+            .0
+            .next_table()
+            .is_some_and(|bytes| bytes > MAX_CACHE || bytes as u64 > meter.room() / 2)
+        {
             self.0.clear();
         }
-        self.0.insert(key, value);
-        value
+        self.0.insert(key, value, meter).map(|()| value)
     }
 }
 
@@ -138,25 +155,45 @@ impl Games {
         let zero = Simple::default();
         let (simple, options, stops) = (Some(zero), [0..0, 0..0], [zero.number; 2]);
         Self {
-            nodes: vec![Node { simple, options, stops, stars: 1, depth: 0 }],
+            nodes: vec![Node { simple, options, stops, stars: 1, depth: 0, all_small: true }],
             stop_ranks: vec![[0; 2]],
             pool: Vec::new(),
             numbers: [Rational::default()].into_iter().collect(),
             ranks: vec![0],
-            simple_games: [(zero, ShortGame::ZERO)].into_iter().collect(),
-            other_games: FxHashMap::default(),
-            comparisons: Cache(FxHashMap::default()),
-            sums: Cache(FxHashMap::default()),
-            negatives: Cache(FxHashMap::default()),
-            work: Work::adjustable(steps),
+            units: [None; 2],
+            simple_games: Memo::default(),
+            other_games: Memo::default(),
+            comparisons: Cache(Memo::default()),
+            sums: Cache(Memo::default()),
+            negatives: Cache(Memo::default()),
+            work: Meter::new(steps),
             recursion: 0,
-            bytes: 0,
         }
+    }
+
+    /// Refuses all work once `time` has passed from now. `None`, the default, lifts the limit.
+    pub fn limit_time(&mut self, time: Option<Duration>) {
+        self.work.limit_time(time);
+    }
+
+    /// Refuses work that would bring the stored games and the tables of searches past about this
+    /// many bytes. The default is three quarters of what the process may use.
+    pub fn limit_memory(&mut self, bytes: u64) {
+        self.work.limit_memory(bytes);
+    }
+
+    /// Calls `observer` during work, on the caller's thread, and stops the work if it breaks. It
+    /// may be called many times a millisecond.
+    pub fn on_progress(
+        &mut self,
+        observer: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
+    ) {
+        self.work.observe(observer);
     }
 
     /// Starts an operation, with a full allowance of steps.
     pub(in crate::partizan) fn begin(&mut self) -> &mut Self {
-        self.work.renew();
+        self.work.steps.renew();
         self
     }
 
@@ -170,18 +207,18 @@ impl Games {
             return Err(too_deep());
         }
         self.recursion += 1;
-        let result = step(self);
+        let result = with_stack(|| step(self));
         self.recursion -= 1;
         result
     }
 
     fn reserve(&mut self, bytes: u64) -> Result<()> {
-        if self.bytes + bytes > MAX_BYTES {
-            return Err(Error::too_large("the stored games are past the limit of 4 GiB"));
+        // One reservation adds far fewer than 2^31 items, so every place fits in 32 bits.
+        if (self.nodes.len() | self.pool.len()) >> 31 != 0 {
+            return Err(Error::too_large("the store is past the limit of 2^31 games or options"));
         }
         self.work.spend(bytes / 8)?;
-        self.bytes += bytes;
-        Ok(())
+        self.work.hold(bytes)
     }
 
     pub(super) fn node(&self, game: ShortGame) -> &Node {
@@ -218,7 +255,7 @@ impl Games {
             Some(index) => index,
             None => {
                 number.check_size()?;
-                self.reserve(100 + number.bits() / 4)?;
+                self.reserve(NUMBER_BYTES + number.bits() / 4)?;
                 let scaled = (number.numerator() << 16u8) >> number.twos();
                 let extreme = if number.sign().is_lt() { i32::MIN } else { i32::MAX };
                 self.ranks.push(scaled.to_i32().unwrap_or(extreme));
@@ -228,13 +265,27 @@ impl Games {
         self.simple(Simple { number: NumberId(index as u32), ups, nimber })
     }
 
+    /// One free move for `player`: 1 or -1.
+    pub(in crate::partizan) fn unit(&mut self, player: Player) -> Result<ShortGame> {
+        if let Some(unit) = self.units[player as usize] {
+            return Ok(unit);
+        }
+        let unit = self.number_plus(&player.unit().into(), 0, 0)?;
+        Ok(*self.units[player as usize].insert(unit))
+    }
+
     pub(in crate::partizan) fn simple(&mut self, simple: Simple) -> Result<ShortGame> {
+        if simple == Simple::default() {
+            return Ok(ShortGame::ZERO);
+        }
         if let Some(&game) = self.simple_games.get(&simple) {
             return Ok(game);
         }
         let (options, stops, stars) = ([0..0, 0..0], [simple.number; 2], simple.nimber | 1);
-        let game = self.push(Node { simple: Some(simple), options, stops, stars, depth: 0 })?;
-        self.simple_games.insert(simple, game);
+        let all_small = simple.number == NumberId::default();
+        let node = Node { simple: Some(simple), options, stops, stars, depth: 0, all_small };
+        let game = self.push(node)?;
+        self.simple_games.insert(simple, game, &mut self.work)?;
         Ok(game)
     }
 
@@ -253,9 +304,12 @@ impl Games {
         let stars = all().map(|&game| self.node(game).stars).max().unwrap_or(1);
         let stops = Player::BOTH
             .map(|player| self.best_stop(&options[player as usize], player).unwrap_or_default());
+        let all_small = all().all(|&game| self.node(game).all_small);
         let options = self.pooled(options)?;
-        let game = self.push(Node { simple: None, options, stops, stars, depth })?;
-        self.other_games.insert(key, game);
+        let game = self.push(Node { simple: None, options, stops, stars, depth, all_small })?;
+        // The allocator adds up to 24 bytes to the key.
+        let bytes = size_of_val(&*key) + 24;
+        self.other_games.insert_large(key, game, bytes, &mut self.work)?;
         Ok(game)
     }
 
@@ -266,14 +320,14 @@ impl Games {
     }
 
     fn push(&mut self, node: Node) -> Result<ShortGame> {
-        self.reserve(160)?;
+        self.reserve(GAME_BYTES)?;
         self.stop_ranks.push(node.stops.map(|stop| self.rank(stop)));
         self.nodes.push(node);
         Ok(ShortGame(self.nodes.len() as u32 - 1))
     }
 
     fn pooled(&mut self, options: [Vec<ShortGame>; 2]) -> Result<[Range<u32>; 2]> {
-        self.reserve(8 * (options[0].len() + options[1].len()) as u64)?;
+        self.reserve(4 * (options[0].len() + options[1].len()) as u64)?;
         Ok(options.map(|side| {
             let start = self.pool.len() as u32;
             self.pool.extend(side);
@@ -316,6 +370,17 @@ impl Games {
         }
         let places = self.moves(game, player)?;
         Ok(self.pool[places].to_vec())
+    }
+
+    /// Refuses at once to go through all the positions of a nimber if the steps cannot last. Between
+    /// them, those of `*n` have about `n^2` options, and each is looked up in a table.
+    pub(super) fn foresee_options(&self, game: ShortGame) -> Result<()> {
+        match self.as_simple(game) {
+            Some(Simple { ups: 0, nimber: nimber @ ..=MAX_LISTED_NIMBER, .. }) => {
+                self.work.steps.foresee(4 * nimber * nimber)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Gives a simple game its options.

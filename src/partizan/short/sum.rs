@@ -9,6 +9,9 @@ use crate::partizan::error::{Error, Result};
 
 /// The largest multiple of up.
 const MAX_UPS: u64 = 1_000_000_000_000_000_000;
+/// From this nimber on, a sum first tries to show that nobody needs to move in it. The test costs
+/// a few other sums, and saves work that grows as the square of the nimber.
+const LARGE_NIMBER: u64 = 128;
 
 impl Games {
     /// The game `count.^`.
@@ -30,7 +33,7 @@ impl Games {
             (Some(x), Some(y)) => self.simple_sum(x, y)?,
             _ => self.deeper(|games| games.sum_by_options(a, b))?,
         };
-        Ok(self.sums.keep((a, b), sum))
+        self.sums.keep((a, b), sum, &mut self.work)
     }
 
     #[inline(never)]
@@ -43,6 +46,12 @@ impl Games {
         let mut options = [Vec::new(), Vec::new()];
         for player in Player::BOTH {
             for (moved, still) in [(a, b), (b, a)] {
+                if let Some(Simple { ups: 0, nimber: LARGE_NIMBER.., .. }) = self.as_simple(moved) {
+                    if self.outweighs_nimbers(still, player)? {
+                        continue;
+                    }
+                    self.foresee_options(moved)?;
+                }
                 for place in self.moves(moved, player)? {
                     options[player as usize].push(self.sum(self.pool[place], still)?);
                 }
@@ -53,6 +62,28 @@ impl Games {
             return self.intern(options);
         }
         self.canonical(options)
+    }
+
+    /// Whether `player` has a move in `game` that gains as much as any move in any nimber does.
+    ///
+    /// A move in a nimber gains some `*n` other than zero. All the nimbers beyond those in the gain
+    /// compare with it alike, so the first of them stands for the rest.
+    #[inline(never)]
+    fn outweighs_nimbers(&mut self, game: ShortGame, player: Player) -> Result<bool> {
+        if self.node(game).stars >= LARGE_NIMBER {
+            return Ok(false);
+        }
+        'options: for place in self.moves(game, player)? {
+            let gain = self.difference(self.pool[place], game)?;
+            for nimber in 1..=self.node(gain).stars + 1 {
+                let nimber = self.simple(Simple::nimber(nimber))?;
+                if !self.as_good(player, gain, nimber)? {
+                    continue 'options;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     pub(in crate::partizan) fn negative(&mut self, game: ShortGame) -> Result<ShortGame> {
@@ -71,7 +102,7 @@ impl Games {
                 self.intern(options)?
             }
         };
-        Ok(self.negatives.keep(game, negative))
+        self.negatives.keep(game, negative, &mut self.work)
     }
 
     /// The sum of `count` copies of a game, by doubling.

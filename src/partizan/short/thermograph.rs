@@ -1,10 +1,12 @@
 //! Thermographs: the stops of a game as a tax `t` on each move rises from zero.
 
-use rustc_hash::FxHashMap;
-
 use super::{Games, ShortGame};
 use crate::partizan::error::Result;
+use crate::partizan::meter::Memo;
 use crate::partizan::{Player, Rational};
+
+/// The thermographs that one recursion has found so far.
+pub(super) type Thermographs = Memo<ShortGame, Thermograph>;
 
 /// A piecewise linear function of `t >= 0`, whose slopes are -1, 0 or 1.
 #[derive(Clone, Debug)]
@@ -119,14 +121,17 @@ impl Thermograph {
 
 impl Games {
     /// The thermograph of a game.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
     pub fn thermograph(&mut self, game: ShortGame) -> Result<Thermograph> {
-        self.begin().thermograph_with(game, &mut FxHashMap::default())
+        self.begin().thermograph_with(game, &mut Thermographs::default())
     }
 
-    fn thermograph_with(
+    pub(super) fn thermograph_with(
         &mut self,
         game: ShortGame,
-        known: &mut FxHashMap<ShortGame, Thermograph>,
+        known: &mut Thermographs,
     ) -> Result<Thermograph> {
         if let Some(thermograph) = known.get(&game) {
             return Ok(thermograph.clone());
@@ -140,7 +145,9 @@ impl Games {
         let left = self.scaffold(game, Player::Left, known)?;
         let right = self.scaffold(game, Player::Right, known)?;
         let thermograph = Thermograph::from_scaffolds([left, right]);
-        known.insert(game, thermograph.clone());
+        let corners = thermograph.walls.iter().flat_map(|wall| &wall.corners);
+        let bytes = corners.map(|(t, value)| 300 + (t.bits() + value.bits()) as usize / 4).sum();
+        known.insert_large(game, thermograph.clone(), bytes, &mut self.work)?;
         Ok(thermograph)
     }
 
@@ -149,13 +156,13 @@ impl Games {
         &mut self,
         game: ShortGame,
         player: Player,
-        known: &mut FxHashMap<ShortGame, Thermograph>,
+        known: &mut Thermographs,
     ) -> Result<Wall> {
         // A tax on the opponent only helps, so the best option is never worse than the stop.
         let mut best = Wall::mast(self.stop(game, player));
         for place in self.moves(game, player)? {
             self.work.spend(500)?;
-            let option = self.thermograph_with(self.pool[place], known)?;
+            let option = self.deeper(|games| games.thermograph_with(games.pool[place], known))?;
             best = best.best(&option.walls[player.opponent() as usize], player);
         }
         Ok(best.taxed(player))

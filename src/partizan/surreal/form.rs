@@ -112,6 +112,13 @@ impl Form {
         self.0.iter().map(weight).sum()
     }
 
+    /// About the bytes that the form points to.
+    pub fn bytes(&self) -> usize {
+        let bytes =
+            |term: &Term| 170 + term.coefficient.bits() as usize / 4 + term.exponent.bytes();
+        self.0.iter().map(bytes).sum()
+    }
+
     /// The form itself, if it is within the limits on size.
     pub fn checked(self) -> Result<Self> {
         self.check_size(MAX_HEIGHT)?;

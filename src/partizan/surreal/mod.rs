@@ -6,6 +6,7 @@ mod encode;
 mod form;
 mod gcd;
 mod ordinal;
+mod root;
 mod signs;
 #[cfg(test)]
 mod tests;
@@ -63,6 +64,9 @@ impl Surreal {
     }
 
     /// The sum.
+    ///
+    /// # Errors
+    /// If the result is past a limit on size.
     pub fn checked_add(&self, other: &Self) -> Result<Self> {
         if self.denominator.is_one() && other.denominator.is_one() {
             return Ok((&self.numerator + &other.numerator).checked()?.into());
@@ -81,22 +85,35 @@ impl Surreal {
     }
 
     /// The difference.
+    ///
+    /// # Errors
+    /// If the result is past a limit on size.
     pub fn checked_sub(&self, other: &Self) -> Result<Self> {
         self.checked_add(&-other)
     }
 
     /// The product.
+    ///
+    /// # Errors
+    /// If the result is past a limit on size.
     pub fn checked_mul(&self, other: &Self) -> Result<Self> {
         self.times(other, &mut allowance())
     }
 
-    /// The quotient. Division by zero is an error.
+    /// The quotient.
+    ///
+    /// # Errors
+    /// If the divisor is zero, or the result is past a limit on size.
     pub fn checked_div(&self, other: &Self) -> Result<Self> {
         self.checked_mul(&other.reciprocal()?)
     }
 
-    /// The number to a power: any number to an integer, a single term to a fraction if the root
-    /// of its coefficient is rational, or `w` to any normal form (Conway's omega-map).
+    /// The number to a power: any number to an integer, or to half of one if it has a
+    /// [square root](Self::checked_sqrt); a single term to a fraction if the root of its
+    /// coefficient is rational; or `w` to any normal form (Conway's omega-map).
+    ///
+    /// # Errors
+    /// If the power is of no such kind, does not exist, or is past a limit on size.
     pub fn checked_pow(&self, exponent: &Self) -> Result<Self> {
         if *self == Self::omega() {
             return Ok(Form::omega_to(exponent.form()?.clone()).checked()?.into());
@@ -114,8 +131,11 @@ impl Surreal {
                 Form::term(term.exponent.scaled(&exponent), term.coefficient.power(&exponent)?);
             return Ok(power.checked()?.into());
         }
+        if exponent.is_dyadic() && exponent.twos() == 1 {
+            return self.checked_sqrt()?.checked_pow(&(&exponent + &exponent).into());
+        }
         let count = exponent.as_integer().ok_or_else(|| {
-            Error::unsupported("roots are taken only of single terms, such as 4w^2")
+            Error::unsupported("only the square root is taken of more than a single term")
         })?;
         let base = if exponent.sign().is_lt() { self.reciprocal()? } else { self.clone() };
         let work = &mut allowance();
@@ -128,14 +148,32 @@ impl Surreal {
         Self::quotient(&raise(&base.numerator)?, &raise(&base.denominator)?)
     }
 
+    /// The square root that is not negative.
+    ///
+    /// # Errors
+    /// If the number is negative, or its root is not a finite normal form with rational
+    /// coefficients or a quotient of two, or is past a limit on size.
+    pub fn checked_sqrt(&self) -> Result<Self> {
+        let work = &mut allowance();
+        let [above, below] =
+            [&self.numerator, &self.denominator].map(|x| root::square_root(x, work));
+        Self::quotient(&above?, &below?)
+    }
+
     /// The sign expansion of a finite normal form, such as `+-+` for 3/4.
     ///
     /// `[..]` repeats for `n = 1, 2, 3, ...`, `(+)^k` is a run of `k` pluses, and `()` is empty.
+    ///
+    /// # Errors
+    /// If the number is not a finite normal form, or its signs are past a limit on size.
     pub fn signs(&self) -> Result<String> {
         Ok(self.expansion()?.to_string())
     }
 
     /// The ordinal day on which a finite normal form is born: the length of its sign expansion.
+    ///
+    /// # Errors
+    /// If the number is not a finite normal form, or its signs are past a limit on size.
     pub fn birthday(&self) -> Result<Self> {
         Ok(match self.to_rational() {
             Some(number) if number.is_dyadic() => {
@@ -146,7 +184,10 @@ impl Surreal {
         })
     }
 
-    /// The `2^(day + 1) - 1` numbers that are born by a day, in ascending order, up to day 16.
+    /// The `2^(day + 1) - 1` numbers that are born by a day, in ascending order.
+    ///
+    /// # Errors
+    /// If the day is after day 16.
     pub fn born_by(day: u32) -> Result<Vec<Self>> {
         if day > 16 {
             return Err(Error::too_large("the numbers are listed up to the limit of day 16"));
@@ -169,6 +210,22 @@ impl Surreal {
 
     pub(super) fn sign(&self) -> Ordering {
         self.numerator.sign()
+    }
+
+    /// About the bytes that the number points to.
+    pub(super) fn bytes(&self) -> usize {
+        self.numerator.bytes() + self.denominator.bytes()
+    }
+
+    /// The number as the length of a run of signs, if it is an ordinal.
+    pub(super) fn as_ordinal(&self) -> Option<&Form> {
+        fn is_ordinal(form: &Form) -> bool {
+            form.0.iter().all(|term| {
+                let whole = term.coefficient.as_integer().is_some();
+                whole && term.coefficient.sign().is_gt() && is_ordinal(&term.exponent)
+            })
+        }
+        self.form().ok().filter(|form| is_ordinal(form))
     }
 
     fn expansion(&self) -> Result<Signs> {

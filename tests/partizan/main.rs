@@ -2,7 +2,13 @@
 
 #![cfg(feature = "cli")]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod drawing;
+mod limits;
+mod notation;
+mod operations;
+mod rulesets;
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,6 +17,43 @@ use sprague::partizan::{Calculator, Colour, Games, Picture, Player, ShortGame};
 
 fn text(calculator: &mut Calculator, source: &str) -> String {
     calculator.eval(source).unwrap_or_else(|error| panic!("{source}: {error}")).text().to_owned()
+}
+
+/// Checks each line `source => value`, and that the value is read back as itself.
+fn check_values(calculator: &mut Calculator, cases: &str) {
+    for case in cases.lines().filter(|line| !line.trim().is_empty()) {
+        let (source, value) = case.split_once(" => ").unwrap();
+        assert_eq!([text(calculator, source), text(calculator, value)], [value; 2], "{source}");
+    }
+}
+
+/// Checks each line `source => part of the message`.
+fn check_refusals(cases: &str) {
+    for case in cases.lines().filter(|line| !line.trim().is_empty()) {
+        let (source, message) = case.split_once(" => ").unwrap();
+        let error = Calculator::new().eval(source).expect_err(source).to_string();
+        assert!(error.contains(message), "{source}: {error}");
+    }
+}
+
+/// A game of at most this height, all of whose positions at that height are among `leaves`.
+fn random_game(games: &mut Games, rng: &mut Rng, leaves: &[ShortGame], height: u32) -> ShortGame {
+    if height == 0 || rng.u8(..6) == 0 {
+        return leaves[rng.usize(..leaves.len())];
+    }
+    let [left, right] = [(); 2].map(|()| -> Vec<_> {
+        (0..rng.u8(1..=2)).map(|_| random_game(games, rng, leaves, height - 1)).collect()
+    });
+    games.from_options(&left, &right).unwrap()
+}
+
+/// The games that these words stand for.
+fn games_of(calculator: &mut Calculator, words: &str) -> Vec<ShortGame> {
+    let game = |word| {
+        let answer = calculator.eval(word).unwrap();
+        calculator.short_game(&answer).unwrap()
+    };
+    words.split(' ').map(game).collect()
 }
 
 #[test]
@@ -189,7 +232,7 @@ fn the_program_answers_draws_and_refuses() {
     assert!(common::call(&["eval", "2*3"]).stderr.contains("never multiplies"));
     let deep = "(".repeat(5000);
     for (source, message) in
-        [("1/0", "1/0\n   ^"), ("{0,1,2,...|}", "{n|}"), ("^ x ^", "not defined"), (&deep, "limit")]
+        [("1/0", "1/0\n   ^"), ("{0,1,2,...|}", "{n|}"), ("w x ^", "not defined"), (&deep, "limit")]
     {
         assert!(common::failure(2, &["eval", source]).contains(message), "{message}");
     }

@@ -1,0 +1,155 @@
+//! The functions that an expression can call.
+
+use super::quantity::Quantity;
+use super::value::{Value, outcome, short};
+use crate::partizan::error::{Error, Result, excerpt};
+use crate::partizan::meter::Lease;
+use crate::partizan::{Games, Player, Rational, ShortGame, Surreal};
+
+#[derive(Clone, Copy)]
+enum Body {
+    One(fn(Quantity, &mut Games) -> Result<Value>),
+    /// From short games to a short game.
+    Short(fn(&mut Games, ShortGame) -> Result<ShortGame>),
+    ShortPair(fn(&mut Games, ShortGame, ShortGame) -> Result<ShortGame>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Function {
+    /// A call, such as `cool(G, t)`.
+    pub usage: &'static str,
+    body: Body,
+}
+
+const FUNCTIONS: [(&str, Body); 24] = [
+    ("atomicweight(G)", Body::Short(Games::atomic_weight)),
+    ("birthday(G)", Body::One(birthday)),
+    ("born(day)", Body::One(born)),
+    ("cool(G, t)", Body::ShortPair(cool)),
+    ("domineering(rows, columns)", Body::ShortPair(domineering)),
+    ("freeze(G)", Body::Short(Games::freeze)),
+    ("heat(G, t)", Body::ShortPair(Games::heat)),
+    ("left(G)", Body::One(|game, games| options(&game, Player::Left, games))),
+    ("leftstop(G)", Body::One(|game, games| stop(&game, Player::Left, games))),
+    ("mean(G)", Body::One(mean)),
+    ("miny(G)", Body::Short(|games, threat| games.begin().tiny(Player::Right, threat))),
+    ("norton(G, U)", Body::ShortPair(Games::norton_product)),
+    ("number(signs)", Body::One(|game, _| Ok(number(&game)?.clone().into()))),
+    ("outcome(G)", Body::One(|game, games| outcome(&game, games).map(Value::Outcome))),
+    ("reduced(G)", Body::Short(Games::reduced)),
+    ("right(G)", Body::One(|game, games| options(&game, Player::Right, games))),
+    ("rightstop(G)", Body::One(|game, games| stop(&game, Player::Right, games))),
+    ("signs(number)", Body::One(|game, _| Ok(Value::Signs(number(&game)?.clone())))),
+    ("sqrt(number)", Body::One(|game, _| number(&game)?.checked_sqrt().map(Value::from))),
+    // What stands in the parentheses of `stalk` and `toads` is read by rules of its own.
+    ("stalk(BRG)", Body::One(|game, _| Ok(Value::Game(game)))),
+    ("stops(G)", Body::One(stops)),
+    ("temperature(G)", Body::One(temperature)),
+    ("tiny(G)", Body::Short(|games, threat| games.begin().tiny(Player::Left, threat))),
+    ("toads(T.F)", Body::One(|game, _| Ok(Value::Game(game)))),
+];
+
+impl Function {
+    /// The function of this name, in any letter case.
+    pub fn named(name: &str) -> Result<Self> {
+        let all = FUNCTIONS.map(|(usage, body)| Self { usage, body });
+        all.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = all.map(Self::name).join(", ");
+            Error::syntax(format!("there is no function `{}`; there are {names}", excerpt(name)))
+        })
+    }
+
+    fn name(self) -> &'static str {
+        self.usage.split('(').next().unwrap_or(self.usage)
+    }
+
+    pub fn call(self, arguments: &[Quantity], games: &mut Games) -> Result<Value> {
+        let game = match (self.body, arguments) {
+            (Body::One(body), [game]) => return body(game.clone(), games),
+            (Body::Short(body), [game]) => short(game, games).and_then(|game| body(games, game))?,
+            (Body::ShortPair(body), [first, second]) => {
+                let (first, second) = (short(first, games)?, short(second, games)?);
+                body(games, first, second)?
+            }
+            (body, _) => {
+                let wanted =
+                    if let Body::ShortPair(_) = body { "two arguments" } else { "one argument" };
+                let (usage, given) = (self.usage, arguments.len());
+                return Err(Error::syntax(format!("{usage} takes {wanted}, and not {given}")));
+            }
+        };
+        Quantity::short(game, games).map(Value::Game)
+    }
+}
+
+fn cool(games: &mut Games, game: ShortGame, tax: ShortGame) -> Result<ShortGame> {
+    let tax = games.as_number(tax).cloned();
+    games.cool(game, &tax.ok_or_else(|| Error::undefined("a game is cooled by a number"))?)
+}
+
+fn domineering(games: &mut Games, rows: ShortGame, columns: ShortGame) -> Result<ShortGame> {
+    let [rows, columns] = [rows, columns].map(|side| {
+        let count = games.as_number(side).and_then(count);
+        count.ok_or_else(|| Error::undefined("a board has 0, 1, 2 or more whole rows and columns"))
+    });
+    games.domineering(rows?, columns?)
+}
+
+/// The number as a count, if it is one. It saturates.
+fn count(number: &Rational) -> Option<u32> {
+    let count = number.as_integer().filter(|_| number.sign().is_ge())?;
+    Some(count.try_into().unwrap_or(u32::MAX))
+}
+
+fn number(game: &Quantity) -> Result<&Surreal> {
+    game.as_number().ok_or_else(|| Error::undefined("this needs a number, and the game is not one"))
+}
+
+fn birthday(game: Quantity, games: &mut Games) -> Result<Value> {
+    if let Some(number) = game.as_number() {
+        return Ok(number.birthday()?.into());
+    }
+    let game = short(&game, games)?;
+    Ok(Rational::integer(games.birthday(game)).into())
+}
+
+fn born(day: Quantity, _: &mut Games) -> Result<Value> {
+    let day = day.as_number().and_then(Surreal::to_rational).as_ref().and_then(count);
+    let day = day.ok_or_else(|| Error::undefined("this needs a finite day: 0, 1, 2 and so on"))?;
+    let numbers = Surreal::born_by(day)?;
+    Ok(Value::List(numbers.into_iter().map(Value::from).collect()))
+}
+
+fn options(game: &Quantity, player: Player, games: &mut Games) -> Result<Value> {
+    let game = short(game, games)?;
+    let (mut named, mut memory) = (Vec::new(), Lease::default());
+    for option in games.options(game, player)? {
+        let text = games.text(option)?;
+        games.work.extend(&mut memory, text.len())?;
+        named.push((text, option));
+    }
+    named.sort_by(|(a, x), (b, y)| {
+        let later = |game| games.as_number(game).is_none();
+        (later(*x), a.len(), a).cmp(&(later(*y), b.len(), b))
+    });
+    let values =
+        named.into_iter().map(|(_, option)| Quantity::short(option, games).map(Value::Game));
+    values.collect::<Result<_>>().map(Value::List)
+}
+
+fn stop(game: &Quantity, player: Player, games: &mut Games) -> Result<Value> {
+    Ok(game.number.checked_add(&games.stop(game.game, player).clone().into())?.into())
+}
+
+fn stops(game: Quantity, games: &mut Games) -> Result<Value> {
+    Ok(Value::List(vec![stop(&game, Player::Left, games)?, stop(&game, Player::Right, games)?]))
+}
+
+fn mean(game: Quantity, games: &mut Games) -> Result<Value> {
+    Ok(game.number.checked_add(&games.thermograph(game.game)?.mean().clone().into())?.into())
+}
+
+fn temperature(game: Quantity, games: &mut Games) -> Result<Value> {
+    let game = if game.as_number().is_some() { short(&game, games)? } else { game.game };
+    Ok(games.thermograph(game)?.temperature().clone().into())
+}

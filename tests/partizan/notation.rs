@@ -1,0 +1,119 @@
+//! Other programs' notation, the names of infinitesimals, and spellings that could be misread.
+
+use fastrand::Rng;
+use sprague::partizan::Calculator;
+
+use crate::{check_refusals, check_values, common, games_of, random_game};
+
+#[test]
+fn the_length_of_a_run_is_calculated_or_refused() {
+    check_values(
+        &mut Calculator::new(),
+        "
+        number(+(-)^(2^2)) => 1/16
+        number(+(-)^2^2) => 1/16
+        number((+)^(2 x 3)-) => 11/2
+        k = 3; number((-)^k(+)^(k - 2)) => -5/2
+        number((+)^w^2) => w^2
+        number((+)^2omega) => 2w
+        number((+)^(number((+)^(8/2)))) => 4
+        stalk(B(R)^(2^2)B) => 3/32
+        stalk((G)^2^2) => *4
+        (+(-)^3) + 1 => 9/8",
+    );
+    check_refusals(
+        "
+        (-)^2 + 1 => parentheses round all the signs
+        1 + (-)^2 => parentheses round all the signs
+        +(-)^-1 => must be an ordinal
+        +(-)^(1 - 2) => must be an ordinal
+        +(-)^(1/2) => must be an ordinal
+        (+)^(w - 1) => must be an ordinal
+        (+)^(*) => must be an ordinal
+        (+)^(1 +) => expected a value
+        [(+)^(2^n)-] => depends on n
+        nosuch(1, 2) => there is no function `nosuch`
+        nosuch() => there is no function `nosuch`
+        mean(1, 2) => takes one argument
+        {1|0}.Mean => no methods
+        over => need not end
+        x := 1 => cannot be variables
+        ^<0> => start at
+        ^[99999999999999999999] => too deep",
+    );
+}
+
+#[test]
+fn what_cgsuite_and_cgt_print_is_read() {
+    check_values(
+        &mut Calculator::new(),
+        "
+        2omega^omega - omega => 2w^w - w
+        up + up + down + star => ^*
+        ⇑ + ⇑* + 1⇓ => 1^^*
+        G := {2|1}; G + G => 3
+        +-{1,1*} => +-(1,1*)
+        +-{2|1} => +-{2|1}
+        ^[2] => {^|*}
+        ^[2]* => {0,^*|0}
+        ^<2> => {0|v*}
+        v<2>* => {^|0,*}
+        ^[3] == ^ + ^<2> + ^<3> => true
+        Tiny(1) => {0||0|-1}
+        -1/2Miny(2) => {3/2|-1/2||-1/2}
+        {1/2v3*2, 2 | -1^*} => {2|-1^*}
+        [0 <| ^*, 0 <| 0, 1 <| 0, * |> 0, 1 |> 0, v |> 0] => [true, false, false, true, true, false]",
+    );
+}
+
+#[test]
+fn a_variable_may_take_any_new_name() {
+    check_values(
+        &mut Calculator::new(),
+        "
+        omega = 3; omega + 1 => 4
+        omega => 3
+        up = 1; star = 2; tiny = 3; toads = 4; up + star + tiny + toads => 10",
+    );
+}
+
+#[test]
+fn a_clash_of_notations_gets_a_hint() {
+    let calculator = &mut Calculator::new();
+    for (source, value, hint) in [
+        ("1^2 > 1", "false", "2+^3"),
+        ("{3^12*|0}", "{531441*|0}", "2+^3"),
+        ("2*^", "2^*", "never multiplies"),
+        ("3 * v", "3v*", "never multiplies"),
+        ("*2^4", "*2", "*(2^4)"),
+        ("+-+ + 1", "+-1", "parentheses"),
+        ("(+-)^2", "1/4", "does not repeat"),
+    ] {
+        let answer = calculator.eval(source).unwrap();
+        assert_eq!(answer.text(), value);
+        assert!(answer.hints().any(|text| text.contains(hint)), "{source}");
+    }
+    for plain in ["2^20", "w^2", "1^^*", "^*2", "^<2>*", "+-1", "--1", "1/2v", "+(-)^3", "2+^3"] {
+        assert_eq!(calculator.eval(plain).unwrap().hints().next(), None, "{plain}");
+    }
+}
+
+#[test]
+fn names_are_printed_on_request_and_read_back() {
+    let (mut calculator, mut rng) = (Calculator::new(), Rng::with_seed(1));
+    calculator.use_names(true);
+    for order in 2..6 {
+        for name in ["^[N]", "v[N]*", "1/2^<N>", "-3v<N>*", "Tiny(N)", "-1/4Miny({N|0})"] {
+            let name = name.replace('N', &order.to_string());
+            assert_eq!(calculator.eval(&name).unwrap().text(), name);
+        }
+    }
+    let leaves = games_of(&mut calculator, "0 0 0 0 1 -1 * v* ^[2] 1^<2>* tiny(1) 1Miny(1/2)");
+    for _ in 0..2000 {
+        let game = random_game(calculator.games(), &mut rng, &leaves, 3);
+        let named = calculator.games().named_text(game).unwrap();
+        assert_eq!(games_of(&mut calculator, &named), [game], "{named}");
+    }
+    assert_eq!(common::stdout(&["eval", "{0||0|-2}"]), "{0||0|-2}\n");
+    assert_eq!(common::stdout(&["eval", "{0||0|-2}", "--names"]), "Tiny(2)\n");
+}
