@@ -5,10 +5,16 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
 use super::{Failure, Outcome};
 
 /// The largest file that is read whole.
 const MAX_BYTES: u64 = 2 << 30;
+
+/// How many bytes past its ASCII opening show a file's encoding. Guessing is slow, unlike decoding.
+const SAMPLE: usize = 1 << 20;
 
 /// What messages call the file at `path`.
 pub fn name(path: &Path) -> Cow<'_, str> {
@@ -17,42 +23,46 @@ pub fn name(path: &Path) -> Cow<'_, str> {
 
 /// The text of a file, or of standard input for `-`, with no byte-order mark and LF line ends.
 pub fn read_text(path: &Path) -> Outcome<String> {
-    let unreadable = |problem: &dyn std::fmt::Display| {
-        Failure::usage(format!("cannot read {}: {problem}", name(path)))
-    };
-    let source: Box<dyn Read> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(|error| unreadable(&error))?),
-    };
-    let mut bytes = Vec::new();
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(unreadable(&"it is larger than 2 GiB"));
-    }
-    decode(bytes).map_err(|problem| unreadable(&problem))
+    let text = read_bytes(path).and_then(|bytes| decode(&bytes));
+    text.map_err(|problem| Failure::usage(format!("cannot read {}: {problem}", name(path))))
 }
 
-fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or("it is not valid UTF-16")
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let check = |size: u64| match size > MAX_BYTES {
+        true => Err(io::Error::other("it is larger than 2 GiB")),
+        false => Ok(()),
     };
-    let mut text = match bytes.as_slice() {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0x1f, 0x8b, ..] => return Err("it is compressed; unpack it with gunzip first".into()),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-            format!("line {line} is not UTF-8; save the file as UTF-8")
-        })?,
+    let mut bytes = Vec::new();
+    let source: Box<dyn Read> = if path == Path::new("-") {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        check(size)?;
+        bytes.try_reserve_exact(size as usize)?;
+        Box::new(file)
     };
-    if text.contains('\0') {
-        return Err("it holds NUL bytes, so it is not text; save the file as UTF-8".into());
+    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8]) -> io::Result<String> {
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    if is_malformed || text.contains('\0') {
+        return Err(io::Error::other(
+            "it is not plain text in one encoding; unpack it, or save it as text or CSV in UTF-8",
+        ));
     }
-    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    let mut lines = text.trim_start_matches('\u{feff}').split('\r');
+    let mut plain = String::new();
+    plain.try_reserve_exact(text.len())?;
+    plain.extend(lines.next());
+    plain.extend(lines.flat_map(|line| ["\n", line.strip_prefix('\n').unwrap_or(line)]));
+    Ok(plain)
 }
 
 #[cfg(test)]
@@ -60,12 +70,16 @@ mod tests {
     use super::decode;
 
     #[test]
-    fn marks_and_line_ends_are_removed() {
-        for bytes in
-            [&b"\xef\xbb\xbfa\r\nb"[..], b"a\rb", b"\xff\xfea\0\n\0b\0", b"\xfe\xff\0a\0\n\0b"]
-        {
-            assert_eq!(decode(bytes.to_vec()).as_deref(), Ok("a\nb"));
+    fn every_usual_encoding_and_line_end_reads_alike() {
+        for bytes in [
+            &b"\xef\xbb\xbfcaf\xc3\xa9\r\nb"[..],
+            b"caf\xc3\xa9\rb",
+            b"caf\xe9\r\nb",
+            b"\xff\xfec\0a\0f\0\xe9\0\n\0b\0",
+            b"\xfe\xff\0c\0a\0f\0\xe9\0\n\0b",
+        ] {
+            assert_eq!(decode(bytes).unwrap(), "café\nb");
         }
-        assert!(decode(b"a\n\xe9".to_vec()).unwrap_err().contains("line 2"));
+        assert!(decode(b"\x1f\x8b\x08\0\0").unwrap_err().to_string().contains("unpack"));
     }
 }

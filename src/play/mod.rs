@@ -15,7 +15,7 @@ mod nimber;
 mod search;
 mod sum;
 
-pub use graph::{Convention, Graph, Position, Solution};
+pub use graph::{Convention, Graph, GraphReader, Position, Solution};
 pub use impartial::{HeapGame, Impartial, Solver};
 pub use moves::{Move, Outcome};
 pub use nimber::Nimber;

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::row::SPREADSHEET_PREFIX;
+use crate::text::{ANY_WIDTH, Opening, Row, Rows, Shape, Split, titles};
 use crate::{Error, Game, Result};
 
 /// The most games in one survey.
@@ -10,6 +11,9 @@ const MAX_GAMES: usize = 1 << 20;
 
 /// The most characters of unreadable text that are kept to be shown.
 const MAX_SHOWN: usize = 80;
+
+/// Titles of the column of games, the most trusted first.
+const TITLES: &[&str] = &["gameastext", "game", "games", "code", "codes", "gamecode", "octalcode"];
 
 /// Games in the order in which they were given, each once however it was spelt.
 ///
@@ -23,7 +27,9 @@ pub struct GameList {
 impl GameList {
     /// Adds a game, or all that fit a pattern such as `0.??7`, where `?` is any octal digit.
     ///
-    /// It fails only if the list would pass 2^20 games.
+    /// # Errors
+    ///
+    /// If the list would pass 2^20 games.
     pub fn add(&mut self, pattern: &str) -> Result<()> {
         self.add_from(pattern, None)
     }
@@ -31,31 +37,41 @@ impl GameList {
     /// Adds the games and patterns in the text of a file.
     ///
     /// The file is a list, with `#` before comments, or a table with a column headed `game`.
+    ///
+    /// # Errors
+    ///
+    /// If the list would pass 2^20 games.
     pub fn add_file(&mut self, text: &str) -> Result<()> {
-        let lines = (1..).zip(text.lines().map(without_comment));
-        let mut lines = lines.filter(|(_, line)| !is_blank(line));
-        // A title may stand above a table's header, but no game may.
-        let mut titles = lines.clone().take_while(|(_, line)| !is_readable(line)).take(10);
-        if let Some((header, column)) = titles.find_map(|(at, line)| Some((at, Column::of(line)?)))
-        {
-            return self.add_table(text, header, column);
-        }
-        lines.try_for_each(|(number, line)| {
-            pieces(line).into_iter().try_for_each(|piece| self.add_from(piece, Some(number)))
-        })
-    }
-
-    /// Adds the cells of a column, below the line `header`.
-    fn add_table(&mut self, text: &str, header: usize, column: Column) -> Result<()> {
-        let body = text.splitn(header + 1, '\n').nth(header).unwrap_or_default();
-        for record in records(body, column.delimiter) {
-            let cell = record.get(column.index).unwrap_or_default();
-            if !record.iter().all(|cell| is_blank(without_comment(cell))) {
-                let line = record.position().map(|position| header + position.line() as usize);
-                self.add_from(without_comment(cell), line)?;
+        let mut rows = Rows::new(text, Shape { width: ANY_WIDTH, opening, header_decides: true });
+        let column = rows.header.as_ref().and_then(|header| titles::column(&header.titles, TITLES));
+        let width = rows.width;
+        loop {
+            let row = match rows.next_row() {
+                Ok(Some(row)) => row,
+                Ok(None) => return Ok(()),
+                Err(fault) => {
+                    self.refuse(&format!("line {}", fault.line), fault.to_string());
+                    continue;
+                }
+            };
+            let (text, line) = (without_comment(row.text), Some(row.line));
+            let Some(column) = column.filter(|_| width > 1) else {
+                pieces(text).into_iter().try_for_each(|piece| self.add_from(piece, line))?;
+                continue;
+            };
+            let is_number = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit());
+            if row.cell(width).is_some() && row.cell(column + 1).is_some_and(is_number) {
+                let problem = "it has more cells than the header; put a code with commas in quotes";
+                self.refuse(text, format!("line {}: {problem}", row.line));
+            } else if !text.is_empty() {
+                self.add_from(without_comment(row.cell(column).unwrap_or_default()), line)?;
             }
         }
-        Ok(())
+    }
+
+    fn refuse(&mut self, text: &str, reason: String) {
+        let shown = text.chars().filter(|c| !c.is_control()).take(MAX_SHOWN).collect();
+        self.entries.entry(shown).or_insert(Err(reason));
     }
 
     /// The games.
@@ -72,10 +88,9 @@ impl GameList {
     fn add_from(&mut self, pattern: &str, line: Option<usize>) -> Result<()> {
         let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
         let pattern = bare(pattern);
-        let too_many = || Error::Refused(format!("a survey takes at most {MAX_GAMES} games"));
+        let too_many = || Error::limit(format_args!("a survey takes at most {MAX_GAMES} games"));
         if let Err(problem) = read(&pattern.replace('?', "4")) {
-            let shown = pattern.chars().filter(|c| !c.is_control()).take(MAX_SHOWN).collect();
-            self.entries.entry(shown).or_insert(Err(format!("{place}{problem}")));
+            self.refuse(pattern, format!("{place}{problem}"));
         } else {
             for code in expand(pattern).ok_or_else(too_many)? {
                 match read(&code) {
@@ -98,10 +113,6 @@ fn read(code: &str) -> Result<Game, String> {
 
 fn without_comment(line: &str) -> &str {
     line.split('#').next().unwrap_or_default().trim()
-}
-
-fn is_blank(line: &str) -> bool {
-    line.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
 }
 
 fn is_readable(pattern: &str) -> bool {
@@ -152,32 +163,17 @@ fn pieces(line: &str) -> Vec<&str> {
     fewest_bad.unwrap_or_else(|| vec![line])
 }
 
-/// The column of a table that holds the games.
-#[derive(Clone, Copy)]
-struct Column {
-    delimiter: u8,
-    index: usize,
-}
-
-impl Column {
-    fn of(header: &str) -> Option<Self> {
-        let delimiter = [b'\t', b';', b','].into_iter().find(|byte| header.contains(*byte as char));
-        // A lone column is never divided, whatever commas its codes hold.
-        let delimiter = delimiter.unwrap_or(b'\t');
-        let names = records(header, delimiter).next()?;
-        let index =
-            ["game_as_text", "game", "games", "code", "codes"].iter().find_map(|wanted| {
-                names.iter().position(|name| bare(name).eq_ignore_ascii_case(wanted))
-            })?;
-        Some(Self { delimiter, index })
+/// A title may stand above a header, but no game may. Spaces part no titles: `My games` is none.
+fn opening(row: &Row<'_>) -> Opening {
+    if is_readable(row.text) {
+        Opening::Data
+    } else if (row.split == Split::Table || row.cells.len() == 1)
+        && titles::column(&row.cells, TITLES).is_some()
+    {
+        Opening::Header
+    } else {
+        Opening::Title
     }
-}
-
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = csv::StringRecord> {
-    let mut format = csv::ReaderBuilder::new();
-    format.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(delimiter);
-    // Text in memory, with rows of any length, gives no errors.
-    format.from_reader(text.as_bytes()).into_records().flatten()
 }
 
 #[cfg(test)]
@@ -209,10 +205,21 @@ mod tests {
             "\"0.77\";\n=\"0.137\"\n;;\n",
             "Game\n0,77\n0,137",
             "My games\nnote;GAME\n\"#1;\nb\";0,77\n# none\n;;\n;0,137",
+            "\u{feff},Octal code,note\r\n0,0.77,no. #1\r\n1,0.137,a, b\r\n",
             "game,game_as_text\n1,game 0.77\n2,game 0.137",
         ] {
             assert_eq!(codes(text), ["0.77", "0.137"], "{text}");
         }
+    }
+
+    #[test]
+    fn a_set_is_never_cut_at_its_commas() {
+        assert_eq!(codes("{1,3,4}\nS(2,5)"), ["sub:1,3,4", "sub:2,5"]);
+        assert_eq!(codes("game,note\n\"sub:1,3\",x"), ["sub:1,3"]);
+        let mut list = GameList::default();
+        list.add_file("game,note\nsub:1,3,x").unwrap();
+        assert!(list.unreadable().any(|(_, why)| why.contains("in quotes")));
+        assert_eq!(list.games().count(), 0);
     }
 
     #[test]

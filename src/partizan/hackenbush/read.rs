@@ -1,11 +1,10 @@
 //! Pictures as text: one `from to colour` edge a line.
 
-use std::borrow::Cow;
 use std::str::FromStr;
 
-use super::{Colour, Picture};
+use super::{Colour, GROUND, Picture};
 use crate::partizan::error::{Error, Result, excerpt};
-use crate::text::Lines;
+use crate::text::{Opening, Row, Rows, Shape, titles};
 
 impl FromStr for Colour {
     type Err = Error;
@@ -30,47 +29,65 @@ impl FromStr for Picture {
     /// Reads one `from to colour` edge a line. Comments and blank lines are skipped, and a header
     /// may put the columns in another order or add others.
     fn from_str(text: &str) -> Result<Self> {
-        let mut picture = Self::new();
-        let mut lines = Lines::new(text, 3);
-        let (mut columns, mut width, mut first) = ([0, 1, 2], 3, true);
-        while let Some(line) = lines.next_line().map_err(Error::syntax)? {
-            if std::mem::take(&mut first)
-                && let Some(named) = header(&line.fields)
-            {
-                (columns, width) = (named, line.fields.len());
-                lines.expect(width);
-                continue;
-            }
+        Self::read(text, GROUND.0)
+    }
+}
+
+impl Picture {
+    /// Reads a picture as [`FromStr`] does, with the vertex named `ground` as its ground.
+    ///
+    /// # Errors
+    ///
+    /// If a line is not an edge, or there are too many edges.
+    pub fn read(text: &str, ground: &str) -> Result<Self> {
+        let ground = if ground.eq_ignore_ascii_case(GROUND.0) { GROUND.0 } else { ground };
+        let mut picture = Self { names: [ground.into()].into_iter().collect(), ..Self::new() };
+        let mut rows = Rows::new(text, Shape { width: 3, opening, header_decides: false });
+        let named = rows.header.as_ref().and_then(|header| columns(&header.titles));
+        let (columns, width) = (named.unwrap_or([0, 1, 2]), rows.width);
+        while let Some(row) = rows.next_row().map_err(Error::syntax)? {
             let bad = |problem: &dyn std::fmt::Display| {
-                Error::syntax(format!("line {}: {problem}", line.number))
+                Error::syntax(format!("line {}: {problem}", row.line))
             };
-            let fields = columns.map(|column| line.fields.get(column).map_or("", |f| f.trim()));
-            if line.fields.len() > width || fields.contains(&"") {
-                return Err(bad(&format_args!(
-                    "expected `from to colour`, such as `ground a blue`, but found `{}`",
-                    excerpt(line.text)
-                )));
+            let fits = (width..row.cells.len()).all(|column| row.cell(column).is_none());
+            match columns.map(|column| row.cell(column)) {
+                [Some(from), Some(to), Some(colour)] if fits => {
+                    let colour = colour.parse().map_err(|error| bad(&error))?;
+                    picture.add_edge(from.trim(), to.trim(), colour)?;
+                }
+                // A vertex on a line of its own adds nothing.
+                _ if picture.names.contains(row.text) => {}
+                _ => {
+                    return Err(bad(&format_args!(
+                        "expected `from to colour`, such as `ground a blue`, but found `{}`; a \
+                         comment starts with #",
+                        excerpt(row.text)
+                    )));
+                }
             }
-            let [from, to, colour] = fields;
-            picture.add_edge(from, to, colour.parse().map_err(|error| bad(&error))?)?;
         }
         Ok(picture)
     }
 }
 
-/// The columns of the two ends and of the colour, if these fields are a header.
-fn header(fields: &[Cow<str>]) -> Option<[usize; 3]> {
-    let find = |names: [&str; 2]| {
-        let named = |field: &str| names.iter().any(|name| field.trim().eq_ignore_ascii_case(name));
-        fields.iter().position(|field| named(field))
-    };
-    if fields.get(2)?.parse::<Colour>().is_ok() {
-        return None;
+fn opening(row: &Row<'_>) -> Opening {
+    if row.cells.len() == 3 && row.cells[2].parse::<Colour>().is_ok() {
+        Opening::Data
+    } else if columns(&row.cells).is_some() {
+        Opening::Header
+    } else {
+        Opening::Title
     }
-    let colour = find(["colour", "color"])?;
-    match (find(["from", "source"]), find(["to", "target"]), fields.len()) {
-        (Some(from), Some(to), _) => Some([from, to, colour]),
-        (_, _, 3) => Some([usize::from(colour == 0), if colour == 2 { 1 } else { 2 }, colour]),
+}
+
+/// The columns of the two ends and of the colour, if these cells are a header.
+fn columns(cells: &[impl AsRef<str>]) -> Option<[usize; 3]> {
+    let colour = titles::column(cells, &["colour", "color", "edgecolour", "edgecolor"])?;
+    let named = titles::column(cells, titles::FROM).zip(titles::column(cells, titles::TO));
+    let others: Vec<_> =
+        (0..cells.len()).filter(|&at| at != colour && !cells[at].as_ref().is_empty()).collect();
+    match (named, &others[..]) {
+        (Some((from, to)), _) | (None, &[from, to]) => Some([from, to, colour]),
         _ => None,
     }
 }

@@ -1,12 +1,22 @@
 //! Numbering the positions, gathering the moves, and refusing cycles.
 
+use std::ops::ControlFlow;
+
 use rustc_hash::FxHashMap;
 
 use super::Graph;
-use crate::{Error, Result};
+use crate::watch::{Alarm, Watch};
+use crate::{Error, Result, memory};
 
 /// The most moves in a graph, and the most positions.
 const MAX_SIZE: usize = 1 << 29;
+
+/// The bytes that a move costs: 8 in a list that may be half empty, and 4 once it is sorted.
+const MOVE_BYTES: u64 = 20;
+
+/// The bytes that a position costs besides its name: its entry in a table that may be growing, and
+/// its places in the arrays that order and solve the graph.
+const POSITION_BYTES: u64 = 112;
 
 /// The most positions of a cycle that its error names.
 const SHOWN: usize = 20;
@@ -43,14 +53,7 @@ impl Names {
         short_key(name).map_or_else(|| self.long.get(name), |key| self.short.get(&key)).copied()
     }
 
-    /// The number of `name`, which is added if it is new.
-    pub fn number(&mut self, name: &str) -> Result<u32> {
-        if let Some(index) = self.find(name) {
-            return Ok(index);
-        }
-        if self.len() == MAX_SIZE {
-            return Err(too_many("positions"));
-        }
+    fn add(&mut self, name: &str) -> u32 {
         let index = self.len() as u32;
         match short_key(name) {
             Some(key) => self.short.insert(key, index),
@@ -58,29 +61,74 @@ impl Names {
         };
         self.text.push_str(name);
         self.ends.push(self.text.len());
-        Ok(index)
+        index
     }
 }
 
 fn too_many(what: &str) -> Error {
-    Error::Refused(format!("a graph has at most {MAX_SIZE} {what}"))
+    Error::limit(format_args!("a graph has at most {MAX_SIZE} {what}"))
 }
 
-#[derive(Default)]
-pub(super) struct Builder {
+/// Is told how many moves have been read, and breaks to stop the reading.
+pub(super) type Observer<'w> = Box<dyn FnMut(u64) -> ControlFlow<()> + 'w>;
+
+pub(super) struct Builder<'w> {
     pub names: Names,
     pub notes: Vec<String>,
     moves: Vec<(u32, u32)>,
+    watch: Watch<Observer<'w>>,
 }
 
-impl Builder {
+impl<'w> Builder<'w> {
+    pub fn new(watch: Watch<Observer<'w>>) -> Self {
+        Self { names: Names::default(), notes: Vec::new(), moves: Vec::new(), watch }
+    }
+
+    /// Forgets all that was read, and gives up the names.
+    pub fn restart(&mut self) -> Names {
+        self.watch.release(self.watch.held());
+        self.moves.clear();
+        self.notes.clear();
+        std::mem::take(&mut self.names)
+    }
+
+    /// Accounts for one more step of work, which takes this much memory.
+    pub fn spend(&mut self, bytes: u64) -> Result<()> {
+        let mut outcome = self.watch.hold(bytes);
+        if outcome.is_ok() && self.watch.is_due(1) {
+            outcome = self.watch.look(self.moves.len() as u64);
+        }
+        outcome.map_err(|alarm| match alarm {
+            Alarm::Memory => Error::memory(format_args!(
+                "the graph needs more than {}",
+                memory::size(self.watch.held() + self.watch.room())
+            )),
+            Alarm::Time => {
+                Error::limit(format_args!("the time ran out after {} moves", self.moves.len()))
+            }
+            Alarm::Interrupted => Error::Stopped,
+        })
+    }
+
+    /// The number of the position `name`, which is added if it is new.
+    pub fn number(&mut self, name: &str) -> Result<u32> {
+        if let Some(index) = self.names.find(name) {
+            return Ok(index);
+        }
+        if self.names.len() == MAX_SIZE {
+            return Err(too_many("positions"));
+        }
+        self.spend(POSITION_BYTES + 3 * name.len() as u64)?;
+        Ok(self.names.add(name))
+    }
+
     pub fn add_move(&mut self, from: &str, to: &str) -> Result<()> {
         // The moves of one position usually stand together.
         let from = match self.moves.last() {
             Some(&(last, _)) if self.names.get(last) == from => last,
-            _ => self.names.number(from)?,
+            _ => self.number(from)?,
         };
-        let to = self.names.number(to)?;
+        let to = self.number(to)?;
         self.add_moves(&[from], &[to])
     }
 
@@ -89,12 +137,13 @@ impl Builder {
         if from.len().saturating_mul(to.len()) > MAX_SIZE - self.moves.len() {
             return Err(too_many("moves"));
         }
+        self.spend((from.len() * to.len()) as u64 * MOVE_BYTES)?;
         from.iter().for_each(|&from| self.moves.extend(to.iter().map(|&to| (from, to))));
         Ok(())
     }
 
     pub fn finish(self) -> Result<Graph> {
-        let Self { names, notes, moves } = self;
+        let Self { names, notes, moves, .. } = self;
         let (starts, targets) = grouped(moves, names.len());
         let mut graph = Graph { names, starts, targets, order: Vec::new(), notes };
         graph.order = ordered(&graph).map_err(|cycle| refusal(&graph.names, &cycle))?;

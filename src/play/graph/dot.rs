@@ -2,15 +2,25 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
+
 use super::build::Builder;
 use crate::{Error, Result};
 
 /// How deep subgraphs may nest.
 const MAX_DEPTH: usize = 100;
 
-/// The graph in `text`, if that opens as DOT does.
-pub(super) fn read(text: &str) -> Option<Result<Builder>> {
-    let mut parser = Parser { text, at: 0, builder: Builder::default() };
+/// The bytes that a subgraph costs, and each mention of a position in one.
+const SUBGRAPH_BYTES: u64 = 128;
+const MEMBER_BYTES: u64 = 8;
+
+/// The graph itself, among the subgraphs. Its members are not listed, since no edge can end at it.
+const ROOT: usize = 0;
+
+/// Reads the graph in `text`, if that opens as DOT does.
+pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Option<Result<()>> {
+    let (members, named) = (vec![Vec::new()], FxHashMap::default());
+    let mut parser = Parser { text, at: 0, builder, members, named };
     parser.keyword("strict");
     let directed = parser.keyword("digraph");
     if !directed && !parser.keyword("graph") {
@@ -23,23 +33,41 @@ pub(super) fn read(text: &str) -> Option<Result<Builder>> {
     if !directed {
         return Some(Err(parser.fault("moves have a direction, so write `digraph` and `a -> b`")));
     }
-    Some(parser.statements(0).and_then(|_| match parser.rest() {
-        "" => Ok(parser.builder),
-        _ => Err(parser.fault("nothing can follow the graph's closing `}`")),
+    Some(parser.statements(&mut Vec::new()).and_then(|()| match parser.rest() {
+        "" => Ok(()),
+        _ => Err(parser.fault("a file holds one graph, so nothing can follow its closing `}`")),
     }))
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'w> {
     text: &'a str,
     at: usize,
-    builder: Builder,
+    builder: &'a mut Builder<'w>,
+    /// The positions of each subgraph, perhaps with repeats.
+    members: Vec<Vec<u32>>,
+    /// The subgraphs that have names, by their parent and name. Naming one again reopens it.
+    named: FxHashMap<(usize, Cow<'a, str>), usize>,
+}
+
+/// One end of an edge.
+enum Operand {
+    /// A stretch of the statement's positions.
+    Listed(std::ops::Range<usize>),
+    Subgraph(usize),
 }
 
 fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '.' || !c.is_ascii() && !c.is_whitespace()
 }
 
-impl<'a> Parser<'a> {
+/// Whether a number runs into more text, as in `3_2` or `1.2.3`.
+fn is_run_together(name: &str) -> bool {
+    let name = name.trim_start_matches('-');
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    name.starts_with(is_numeric) && (!name.chars().all(is_numeric) || name.matches('.').count() > 1)
+}
+
+impl<'a> Parser<'a, '_> {
     fn fault(&self, problem: &str) -> Error {
         let line = 1 + memchr::memchr_iter(b'\n', &self.text.as_bytes()[..self.at]).count();
         Error::Refused(format!("line {line}: {problem}"))
@@ -125,7 +153,10 @@ impl<'a> Parser<'a> {
                     self.at = self.text.len() - mark.len() + 1;
                     return Ok(name);
                 }
-                [_, b'"' | b'\\', ..] => (&mark[1..2], 2),
+                [_, b'"', ..] => ("\"", 2),
+                // Graphviz keeps both, though the second escapes nothing.
+                [_, b'\\', ..] => (&mark[..2], 2),
+                [_, b'\r', b'\n', ..] => ("", 3),
                 [_, b'\n', ..] => ("", 2),
                 _ => ("\\", 1),
             };
@@ -138,24 +169,20 @@ impl<'a> Parser<'a> {
         self.name()?.ok_or_else(|| self.expected(what))
     }
 
-    /// Reads up to and past a closing brace. In a subgraph, it gives the positions named there.
-    fn statements(&mut self, depth: usize) -> Result<Vec<u32>> {
-        if depth > MAX_DEPTH {
+    /// Reads up to and past a closing brace. `open` lists the subgraphs around, outermost first.
+    fn statements(&mut self, open: &mut Vec<usize>) -> Result<()> {
+        if open.len() > MAX_DEPTH {
             return Err(self.fault(&format!("subgraphs nest more than {MAX_DEPTH} deep")));
         }
-        let (mut members, mut from, mut to) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut operands, mut listed) = (Vec::new(), Vec::new());
         while !self.symbol("}") {
             if !["node", "edge", "graph"].iter().any(|word| self.keyword(word)) {
-                from.clear();
-                loop {
-                    self.operand(depth, &mut to)?;
-                    self.builder.add_moves(&from, &to)?;
-                    members.extend(to.iter().filter(|_| depth > 0));
-                    std::mem::swap(&mut from, &mut to);
-                    if !self.symbol("->") {
-                        break;
-                    }
+                operands.clear();
+                listed.clear();
+                while operands.is_empty() || self.symbol("->") {
+                    operands.push(self.operand(open, &mut listed)?);
                 }
+                self.join(&operands, &listed)?;
             }
             if self.symbol("--") {
                 return Err(self.fault("moves have a direction, so write `->` and not `--`"));
@@ -163,37 +190,80 @@ impl<'a> Parser<'a> {
             self.attributes()?;
             while self.symbol(";") {}
         }
-        members.sort_unstable();
-        members.dedup();
-        Ok(members)
+        Ok(())
     }
 
-    /// Reads one end of an edge: positions parted by commas, or a subgraph. `a = b` gives none.
-    fn operand(&mut self, depth: usize, positions: &mut Vec<u32>) -> Result<()> {
-        positions.clear();
+    /// Adds the moves of a whole statement. A subgraph stands for all that it holds by now.
+    fn join(&mut self, operands: &[Operand], listed: &[u32]) -> Result<()> {
+        for pair in operands.windows(2) {
+            for operand in pair {
+                if let &Operand::Subgraph(subgraph) = operand {
+                    self.members[subgraph].sort();
+                    self.members[subgraph].dedup();
+                }
+            }
+            let [from, to] = [&pair[0], &pair[1]].map(|operand| match operand {
+                Operand::Listed(places) => &listed[places.clone()],
+                Operand::Subgraph(subgraph) => &self.members[*subgraph],
+            });
+            self.builder.add_moves(from, to)?;
+        }
+        Ok(())
+    }
+
+    /// Reads a subgraph, or positions parted by commas, which join `listed`. `a = b` gives none.
+    fn operand(&mut self, open: &mut Vec<usize>, listed: &mut Vec<u32>) -> Result<Operand> {
         if self.keyword("subgraph") {
-            self.name()?;
-            if !self.rest().starts_with('{') {
+            let name = self.name()?;
+            if !self.symbol("{") {
                 return Err(self.expected("`{`"));
             }
+            return self.subgraph(name, open);
         }
         if self.symbol("{") {
-            *positions = self.statements(depth + 1)?;
-            return Ok(());
+            return self.subgraph(None, open);
         }
+        let first = listed.len();
         loop {
+            let is_bare = !self.rest().starts_with(['"', '<']);
             let name = self.required_name("a position or `}`")?;
             if self.symbol("=") {
-                return self.required_name("a value").map(drop);
+                self.required_name("a value")?;
+                break;
             }
-            positions.push(self.builder.names.number(&name)?);
+            if is_bare && is_run_together(&name) && self.builder.notes.is_empty() {
+                self.builder.notes.push(format!(
+                    "`{name}` was read as one position; Graphviz splits it unless it is in quotes"
+                ));
+            }
+            let position = self.builder.number(&name)?;
+            listed.push(position);
+            for &subgraph in &*open {
+                self.builder.spend(MEMBER_BYTES)?;
+                self.members[subgraph].push(position);
+            }
             while self.symbol(":") {
                 self.required_name("a port")?;
             }
             if !self.symbol(",") {
-                return Ok(());
+                break;
             }
         }
+        Ok(Operand::Listed(first..listed.len()))
+    }
+
+    /// Reads a subgraph from after its opening brace.
+    fn subgraph(&mut self, name: Option<Cow<'a, str>>, open: &mut Vec<usize>) -> Result<Operand> {
+        let (parent, new) = (open.last().copied().unwrap_or(ROOT), self.members.len());
+        let subgraph = name.map_or(new, |name| *self.named.entry((parent, name)).or_insert(new));
+        if subgraph == new {
+            self.builder.spend(SUBGRAPH_BYTES)?;
+            self.members.push(Vec::new());
+        }
+        open.push(subgraph);
+        self.statements(open)?;
+        open.pop();
+        Ok(Operand::Subgraph(subgraph))
     }
 
     fn attributes(&mut self) -> Result<()> {

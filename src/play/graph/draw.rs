@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::{self, Write};
 
-use super::Solution;
+use super::{Position, Solution};
 use crate::play::Outcome;
 
-/// A text inside DOT's quotation marks.
+/// A label inside DOT's quotation marks.
 struct Escaped<'a>(&'a str);
 
 impl fmt::Display for Escaped<'_> {
@@ -18,9 +18,37 @@ impl fmt::Display for Escaped<'_> {
     }
 }
 
+/// A position's name as a DOT identifier.
+///
+/// Unlike a label, an identifier keeps its backslashes. So quotes cannot hold an odd run of them
+/// before a quotation mark, a line end or the end of the name, and such a name goes in `<` and `>`.
+struct Identifier<'a>(Position<'a>);
+
+impl fmt::Display for Identifier<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.0.name();
+        if !name.contains(['"', '\\']) {
+            return write!(f, "\"{name}\"");
+        }
+        let is_odd = |piece: &str| (piece.len() - piece.trim_end_matches('\\').len()) % 2 == 1;
+        if !name.split(['"', '\n', '\r']).any(is_odd) {
+            write!(f, "\"{}\"", name.replace('"', "\\\""))
+        } else if !name.contains(['<', '>']) {
+            write!(f, "<{name}>")
+        } else {
+            // DOT cannot spell this name. The number keeps it apart from the others.
+            write!(f, "\"{} ({})\"", Escaped(name), self.0.index)
+        }
+    }
+}
+
 impl Solution<'_> {
     /// Writes the graph for Graphviz: P-positions as orange boxes, N-positions as blue ellipses,
     /// and winning moves in bold. The file reads back as the same graph.
+    ///
+    /// # Errors
+    ///
+    /// Those of `out`.
     pub fn write_dot(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "digraph game {{\n  node [style=filled];\n  edge [color=gray60];")?;
         for position in self.positions() {
@@ -31,8 +59,8 @@ impl Solution<'_> {
             };
             // Graphviz reads character entities in labels.
             let label = position.name().replace('&', "&amp;");
-            let (name, label) = (Escaped(position.name()), Escaped(&label));
-            writeln!(out, "  \"{name}\" [label=\"{label}\\n{outcome}, {value}\", {look}];")?;
+            let (name, label) = (Identifier(position), Escaped(&label));
+            writeln!(out, "  {name} [label=\"{label}\\n{outcome}, {value}\", {look}];")?;
         }
         for position in self.positions() {
             for option in position.options() {
@@ -40,8 +68,8 @@ impl Solution<'_> {
                     Outcome::P => " [color=black, penwidth=2]",
                     Outcome::N => "",
                 };
-                let (from, to) = (Escaped(position.name()), Escaped(option.name()));
-                writeln!(out, "  \"{from}\" -> \"{to}\"{look};")?;
+                let (from, to) = (Identifier(position), Identifier(option));
+                writeln!(out, "  {from} -> {to}{look};")?;
             }
         }
         writeln!(out, "}}")

@@ -3,32 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::build::{Builder, Names};
-use crate::text::{Line, Lines, OpenQuote};
+use crate::text::{self, ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, Split, titles};
 use crate::{Error, Result};
-
-/// Column titles, in lower case and without a word such as `node` or `id`.
-const FROM: [&str; 10] =
-    ["from", "source", "src", "parent", "position", "state", "origin", "tail", "current", "before"];
-const TO: [&str; 14] = [
-    "to",
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "child",
-    "option",
-    "move",
-    "movesto",
-    "next",
-    "successor",
-    "head",
-    "after",
-    "follower",
-];
-const FILLERS: [&str; 6] = ["node", "position", "state", "vertex", "name", "id"];
-
-/// How many lines may stand above a header.
-const TITLE_LINES: usize = 5;
 
 /// The most positions that a person is likely to have typed.
 const TYPED: usize = 10_000;
@@ -39,148 +15,153 @@ impl From<OpenQuote> for Error {
     }
 }
 
-/// Where the moves stand.
-struct Layout {
-    /// The line of the header, or 0.
-    header: usize,
-    /// The columns before the first title, such as one that numbers the rows.
-    indent: usize,
-    titles: Vec<String>,
-    /// Places among the titles.
-    from: usize,
-    to: usize,
+/// The columns of a move's two ends, if these cells are a header.
+fn columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
+    Some([titles::column(cells, titles::FROM)?, titles::column(cells, titles::TO)?])
 }
 
-pub(super) fn read(text: &str) -> Result<Builder> {
-    if let Some(layout) = header(text) {
-        let mut builder = moves(text, &layout)?;
-        // `source sink` is a move after all, if other lines name those positions.
-        if [layout.from, layout.to]
-            .iter()
-            .all(|&at| builder.names.find(&layout.titles[at]).is_none())
-        {
-            let above =
-                if text.lines().take(layout.header).filter(|line| !line.trim().is_empty()).count()
-                    > 1
-                {
-                    ", and the lines above it were skipped"
-                } else {
-                    ""
-                };
-            builder.notes.insert(0, format!("line {} was read as a header{above}", layout.header));
-            return Ok(builder);
-        }
-    }
-    moves(text, &Layout { header: 0, indent: 0, titles: Vec::new(), from: 0, to: 1 })
-}
-
-/// The first line that names a column for each end of a move.
-fn header(text: &str) -> Option<Layout> {
-    // No line has this many fields, so each is split at its strongest separator.
-    let mut lines = Lines::new(text, usize::MAX);
-    for _ in 0..=TITLE_LINES {
-        let Ok(line) = lines.next_line() else { continue };
-        let line @ Line { number, fields, .. } = line?;
-        let column = |titles: &[&str]| {
-            titles.iter().find_map(|title| fields.iter().position(|field| is_titled(field, title)))
-        };
-        if let (Some(from), Some(to)) = (column(&FROM), column(&TO)) {
-            let titles = fields.iter().map(|field| field.to_string()).collect();
-            return Some(Layout { header: *number, indent: line.indent(), titles, from, to });
-        }
-    }
-    None
-}
-
-fn is_titled(field: &str, title: &str) -> bool {
-    let word: String =
-        field.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    word.strip_prefix(title).is_some_and(|rest| rest.is_empty() || FILLERS.contains(&rest))
-}
-
-fn moves(text: &str, layout: &Layout) -> Result<Builder> {
-    let columns = layout.indent + layout.titles.len().max(2);
-    let mut lines = Lines::new(text, columns);
-    let (mut builder, mut doubts) = (Builder::default(), Doubts::default());
+pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
+    let opening = |row: &Row<'_>| columns(&row.cells).map_or(Opening::Title, |_| Opening::Header);
+    let mut shape = Shape { width: 2, opening, header_decides: false };
+    let mut known = Names::default();
+    // Only the names tell whether a line was read rightly, so the file may be read again.
     loop {
-        let line = match lines.next_line() {
-            Err(OpenQuote { line }) if line < layout.header => continue,
-            Ok(Some(line)) if line.number <= layout.header || line.fields == layout.titles => {
-                continue;
-            }
-            Ok(Some(line)) if line.text.starts_with("```") => continue,
-            Ok(Some(line)) => line,
-            Ok(None) => return doubts.settle(builder),
-            Err(fault) => return Err(fault.into()),
-        };
-        if let Some((from, options)) = adjacency(line) {
-            let from = builder.names.number(from)?;
-            let mut options = Lines::new(options, usize::MAX);
-            for to in options
-                .next_line()
-                .map_err(|_| OpenQuote { line: line.number })?
-                .iter()
-                .flat_map(|line| &line.fields)
-            {
-                let to = builder.names.number(to)?;
-                builder.add_moves(&[from], &[to])?;
-            }
-            continue;
+        let rows = Rows::new(text, shape);
+        let header = rows.header.clone();
+        let ends = header.as_ref().and_then(|header| columns(&header.titles)).unwrap_or([0, 1]);
+        let mut list = List { text, builder, known: &known, ends, doubts: Doubts::default() };
+        list.read(rows)?;
+        let doubts = list.doubts;
+        let is_used = |title: &String| builder.names.find(title).is_some();
+        let is_one_name = |line: &&str| builder.names.find(line).is_some();
+        if header.as_ref().is_some_and(|header| ends.iter().any(|&at| is_used(&header.titles[at]))) {
+            // `source sink` is a move after all, since other lines name those positions.
+            shape.opening = |_| Opening::Data;
+            builder.restart();
+        } else if known.len() == 0 && doubts.divided.iter().any(is_one_name) {
+            known = builder.restart();
+        } else {
+            builder.notes.extend(header.map(|header| {
+                let above = [", and the lines above it were skipped", ""];
+                let above = above[usize::from(header.skipped == 0)];
+                format!("line {} was read as a header{above}", header.line)
+            }));
+            return doubts.settle(builder);
         }
-        let has_holes = columns > 2 && line.fields.len() < columns;
-        let cell = |title: usize| {
-            let column = layout.indent + title;
-            let cell = if has_holes {
-                line.cell(column)
-            } else {
-                line.fields.get(column).map(|field| &**field)
-            };
-            cell.filter(|cell| !cell.is_empty())
-        };
-        match (cell(layout.from), cell(layout.to)) {
-            _ if line.arrows && line.fields.len() > columns => {
-                line.fields.windows(2).try_for_each(|step| builder.add_move(&step[0], &step[1]))?;
-            }
-            _ if line.fields.len() > columns => {
+    }
+}
+
+/// One reading of a file.
+struct List<'a, 'b, 'w> {
+    text: &'a str,
+    builder: &'b mut Builder<'w>,
+    /// The names that an earlier reading found. A line that is one of them is not split.
+    known: &'b Names,
+    ends: [usize; 2],
+    doubts: Doubts<'a>,
+}
+
+impl<'a> List<'a, '_, '_> {
+    fn read(&mut self, mut rows: Rows<'a>) -> Result<()> {
+        let width = rows.width;
+        self.builder.notes.extend(rows.doubt.take());
+        // YAML's `a: [b, c]` is a list, unless the file has positions with names like `[b, c]`.
+        let mut brackets_list = None;
+        let mut list_is_open = false;
+        while let Some(row) = rows.next_row()? {
+            let is_free = row.split != Split::Table;
+            let bullet = row.text.starts_with("- ") && row.split == Split::Arrows && row.cells[0] != "-";
+            if is_free && (bullet || list_is_open && row.text.starts_with("- ")) {
                 return Err(Error::Refused(format!(
-                    "line {}: found {} fields, not {columns}; write one move a line, as `from to`. \
-                     Put quotes round a name with spaces, and name other columns in a header such \
-                     as `from,to,label`",
-                    line.number,
-                    line.fields.len()
+                    "line {}: a list with dashes, as in YAML or Markdown, cannot be read; write \
+                     `a: b c`, or one move a line",
+                    row.line
                 )));
             }
-            (Some(from), Some(to)) => {
-                builder.add_move(from, to)?;
-                doubts.weigh(line, from, to);
-            }
-            (Some(name), None) | (None, Some(name)) => {
-                builder.names.number(name)?;
-                if line.fields.len() > 1 {
-                    doubts.half.get_or_insert(line.number);
-                }
-            }
-            (None, None) => {
-                return Err(Error::Refused(format!("line {}: no position is named", line.number)));
+            let sides = text::adjacency(row.text).filter(|_| is_free && row.split != Split::Arrows);
+            list_is_open = sides.is_some_and(|(_, options)| options.is_empty());
+            if is_free && self.known.len() > 0 && self.known.find(row.text).is_some() {
+                self.builder.number(row.text)?;
+            } else if let Some((from, options)) = sides {
+                let options = options.trim();
+                let inner = options.strip_prefix(['[', '{']).and_then(|o| o.strip_suffix([']', '}']));
+                let inner = inner.filter(|inner| {
+                    !inner.contains(['[', '{'])
+                        && *brackets_list.get_or_insert_with(|| {
+                            !self.text.lines().any(|line| line.trim_start().starts_with(['[', '{']))
+                        })
+                });
+                self.add_options(row.line, from, inner.unwrap_or(options))?;
+            } else if row.text != "---" || row.line > 1 {
+                self.add_row(row, width)?;
             }
         }
+        Ok(())
     }
-}
 
-/// The two sides of `a: b c d`.
-fn adjacency<'a>(line: &Line<'a>) -> Option<(&'a str, &'a str)> {
-    let (from, options) = line.text.split_at(memchr::memchr(b':', line.text.as_bytes())?);
-    let options = &options[1..];
-    let plain =
-        !from.is_empty() && !from.contains([' ', '\t', ';', '"', '\'', '“']) && !line.arrows;
-    let spaced = options.is_empty() || options.starts_with([' ', '\t']);
-    (plain && spaced && !options.contains(": ")).then_some((from, options))
+    fn add_options(&mut self, line: usize, from: &str, options: &str) -> Result<()> {
+        let from = self.builder.number(&text::unquoted(from))?;
+        let mut options = Rows::free(options, ANY_WIDTH);
+        if let Some(row) = options.next_row().map_err(|_| OpenQuote { line })? {
+            for to in &row.cells {
+                let to = self.builder.number(to)?;
+                self.builder.add_moves(&[from], &[to])?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_row(&mut self, row: &Row<'a>, width: usize) -> Result<()> {
+        let Self { builder, doubts, .. } = self;
+        let is_long = (width..row.cells.len()).any(|column| row.cell(column).is_some());
+        if row.split == Split::Unusual || row.split == Split::Usual && doubts.divided.len() < TYPED {
+            doubts.divided.push(row.text);
+        }
+        match self.ends.map(|column| row.cell(column)) {
+            _ if is_long && row.split == Split::Arrows => {
+                row.cells.windows(2).try_for_each(|step| builder.add_move(&step[0], &step[1]))?;
+            }
+            _ if is_long => {
+                doubts.refusal.get_or_insert_with(|| {
+                    format!(
+                        "line {}: found {} fields, not {width}; write one move a line, as `from \
+                         to`. Put quotes round a name with spaces, and name other columns in a \
+                         header such as `from,to,label`",
+                        row.line,
+                        row.cells.len()
+                    )
+                });
+            }
+            _ if row.cells.len() == 1 => {
+                doubts.divided.pop_if(|text| *text == row.text);
+                builder.number(&row.cells[0])?;
+            }
+            [Some(from), Some(to)] => {
+                builder.add_move(from, to)?;
+                doubts.weigh(row, from, to);
+            }
+            [Some(name), None] | [None, Some(name)] => {
+                builder.number(name)?;
+                doubts.half.get_or_insert(row.line);
+            }
+            [None, None] => {
+                doubts.refusal.get_or_insert(format!("line {}: no position is named", row.line));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Signs that a line was meant otherwise than it was read.
 #[derive(Default)]
-struct Doubts {
+struct Doubts<'a> {
     moves: usize,
+    /// Lines in free form that were split, but may be one name each.
+    divided: Vec<&'a str>,
+    /// What is wrong with the first bad line, unless that turns out to be a name.
+    refusal: Option<String>,
+    /// The first move that was split at spaces in a file that has another separator.
+    spaced: Option<(usize, &'a str)>,
     /// The first row that has several cells, but only one end of a move.
     half: Option<usize>,
     /// The first move's line and names, until another move shares one.
@@ -190,15 +171,18 @@ struct Doubts {
     lists: [(Option<(usize, String)>, bool); 2],
 }
 
-impl Doubts {
-    fn weigh(&mut self, line: &Line<'_>, from: &str, to: &str) {
+impl<'a> Doubts<'a> {
+    fn weigh(&mut self, row: &Row<'a>, from: &str, to: &str) {
         self.moves += 1;
         if self.moves == 1 {
-            self.lonely = Some((line.number, [from.into(), to.into()]));
+            self.lonely = Some((row.line, [from.into(), to.into()]));
         } else {
             self.lonely.take_if(|(_, names)| names.iter().any(|name| name == from || name == to));
         }
-        if !line.arrows {
+        if row.split == Split::Unusual && !row.text.contains([',', ';', '\t', '>', '"']) {
+            self.spaced.get_or_insert((row.line, row.text));
+        }
+        if row.split != Split::Arrows {
             return;
         }
         for ((first, usual), mark) in self.lists.iter_mut().zip([',', ' ']) {
@@ -206,15 +190,18 @@ impl Doubts {
             if !*usual
                 && first.is_none()
                 && to.contains(mark)
-                && line.text.ends_with(to)
+                && row.text.ends_with(to)
                 && !to.starts_with('(')
             {
-                *first = Some((line.number, to.into()));
+                *first = Some((row.line, to.into()));
             }
         }
     }
 
-    fn settle(self, mut builder: Builder) -> Result<Builder> {
+    fn settle(self, builder: &mut Builder<'_>) -> Result<()> {
+        if let Some(refusal) = self.refusal {
+            return Err(Error::Refused(refusal));
+        }
         let [commas, spaces] = self.lists.map(|(first, usual)| first.filter(|_| !usual));
         if let Some((line, name)) = commas {
             return Err(Error::Refused(format!(
@@ -229,14 +216,17 @@ impl Doubts {
             self.half
                 .map(|line| format!("line {line} names only one position, so it gives no move")),
         );
+        builder.notes.extend(self.spaced.map(|(line, text)| {
+            format!("line {line}: `{text}` was read as a move; if it is one name, put it in quotes")
+        }));
         builder.notes.extend(case_twins(&builder.names));
-        if let Some((line, [from, to])) = self.lonely.filter(|_| self.moves > 2) {
+        if let Some((line, [from, to])) = self.lonely.filter(|_| self.moves > 1) {
             builder.notes.push(format!(
                 "line {line} was read as a move from `{from}` to `{to}`, which no other move \
                  touches; if it is a header, put # before it"
             ));
         }
-        Ok(builder)
+        Ok(())
     }
 }
 

@@ -4,10 +4,11 @@ mod build;
 mod dot;
 mod draw;
 mod list;
+mod reader;
 
 use std::str::FromStr;
 
-use self::build::Builder;
+pub use self::reader::GraphReader;
 use super::{Nimber, Outcome};
 use crate::{Error, Result};
 
@@ -46,9 +47,13 @@ pub enum Convention {
 }
 
 impl Graph {
-    /// The graph of these moves, each from one name to another. A cycle is an error that shows it.
+    /// The graph of these moves, each from one name to another.
+    ///
+    /// # Errors
+    ///
+    /// If there is a cycle, which the error shows, or the graph does not fit in memory.
     pub fn from_moves<S: AsRef<str>>(moves: impl IntoIterator<Item = (S, S)>) -> Result<Self> {
-        let mut builder = Builder::default();
+        let mut builder = GraphReader::new().builder();
         for (from, to) in moves {
             builder.add_move(from.as_ref(), to.as_ref())?;
         }
@@ -95,14 +100,7 @@ impl FromStr for Graph {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
-        let builder = dot::read(text).unwrap_or_else(|| list::read(text))?;
-        if builder.names.len() == 0 {
-            return Err(Error::Refused(
-                "there are no positions; write one move a line, as `from to`".into(),
-            ));
-        }
-        builder.finish()
+        GraphReader::new().read(text)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lines and fields of text files, as people write them.
+//! Lines in free form.
 //!
 //! Fields are parted by arrows, tabs, semicolons, commas or spaces. One file may use several, and a
 //! name may hold one that the file does not use: `New York, Boston` and `1,2 0,2` both have two
@@ -11,6 +11,8 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+
+use super::{ANY_WIDTH, OpenQuote, Row, Split};
 
 /// A set of separators.
 type Kinds = u8;
@@ -27,45 +29,6 @@ const ARROWS: [&str; 8] = ["->", "-->", "=>", "==>", "→", "⟶", "⇒", "↦"]
 /// How many lines show which separator a file uses.
 const SAMPLE: usize = 1000;
 
-/// A line that is neither blank nor a comment.
-#[derive(Debug, Default)]
-pub(crate) struct Line<'a> {
-    /// Counted from 1.
-    pub number: usize,
-    /// The line without its comment, and without separators at its ends.
-    pub text: &'a str,
-    /// At least one, without their quotes. The middle one of `a,,b` is empty.
-    pub fields: Vec<Cow<'a, str>>,
-    /// Whether it was split at arrows alone.
-    pub arrows: bool,
-    /// The empty cells that a spreadsheet sees and `fields` leaves out: before which field, how many.
-    hidden: Vec<(usize, usize)>,
-}
-
-impl Line<'_> {
-    /// How many empty cells a spreadsheet sees before the first field.
-    pub fn indent(&self) -> usize {
-        self.hidden.first().filter(|hidden| hidden.0 == 0).map_or(0, |hidden| hidden.1)
-    }
-
-    /// The field in a spreadsheet's `column`, where each tab and each leading separator counts.
-    pub fn cell(&self, mut column: usize) -> Option<&str> {
-        for &(before, count) in &self.hidden {
-            if column >= before {
-                column = column.checked_sub(count).filter(|&column| column >= before)?;
-            }
-        }
-        self.fields.get(column).map(|field| &**field)
-    }
-}
-
-/// A quotation mark that its line does not close.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: a quotation mark is not closed")]
-pub(crate) struct OpenQuote {
-    pub line: usize,
-}
-
 /// A run of separators between two fields.
 struct Gap {
     span: Range<usize>,
@@ -74,21 +37,23 @@ struct Gap {
     marks: usize,
 }
 
-/// Reads a text line by line: `while let Some(line) = lines.next_line()? { .. }`.
-pub(crate) struct Lines<'a> {
+/// Reads a text line by line.
+pub(super) struct Lines<'a> {
     rest: &'a str,
+    /// The lines read so far.
+    count: usize,
     expected: usize,
     usual: Kinds,
     gaps: Vec<Gap>,
-    line: Line<'a>,
 }
 
 impl<'a> Lines<'a> {
     /// The lines of `text`, most of which should have `expected` fields.
     pub fn new(text: &'a str, expected: usize) -> Self {
-        let rest = text.trim_start_matches('\u{feff}');
-        let mut lines = Self { rest, expected, usual: ANY, gaps: vec![], line: Line::default() };
-        lines.expect(expected);
+        let mut lines = Self { rest: text, count: 0, expected, usual: ARROW, gaps: vec![] };
+        if expected != ANY_WIDTH {
+            lines.expect(expected);
+        }
         lines
     }
 
@@ -106,41 +71,41 @@ impl<'a> Lines<'a> {
         self.expected = fields;
     }
 
-    /// The next line. It may have any number of fields.
-    pub fn next_line(&mut self) -> Result<Option<&Line<'a>>, OpenQuote> {
+    /// Fills `row`, unless the text has ended.
+    pub fn read(&mut self, row: &mut Row<'a>) -> Result<bool, OpenQuote> {
         while !self.rest.is_empty() {
             let end = memchr::memchr(b'\n', self.rest.as_bytes()).unwrap_or(self.rest.len());
             let whole = &self.rest[..end];
             self.rest = self.rest.get(end + 1..).unwrap_or("");
-            self.line.number += 1;
-            let span =
-                scan(whole, true, &mut self.gaps).ok_or(OpenQuote { line: self.line.number })?;
+            self.count += 1;
+            let span = scan(whole, true, &mut self.gaps).ok_or(OpenQuote { line: self.count })?;
             if span.is_empty() {
                 continue;
             }
             let kinds = self.separator();
-            let Line { text, fields, arrows, hidden, .. } = &mut self.line;
-            (*text, *arrows) = (&whole[span.clone()], kinds == ARROW);
-            fields.clear();
-            hidden.clear();
-            let count =
-                |text: &str, marks: &[u8]| text.bytes().filter(|b| marks.contains(b)).count();
-            hidden.extend(
-                Some((0, count(&whole[..span.start], b",;\t"))).filter(|cells| cells.1 > 0),
-            );
+            (row.line, row.text) = (self.count, &whole[span.clone()]);
+            row.split = match kinds {
+                ARROW => Split::Arrows,
+                _ if kinds == self.usual || self.gaps.is_empty() => Split::Usual,
+                _ => Split::Unusual,
+            };
+            row.cells.clear();
+            // A short row keeps its empty first cells, so that the others stay in their columns.
+            if span.start > 0 && self.expected != ANY_WIDTH {
+                let missing = self.expected.saturating_sub(field_count(&self.gaps, kinds));
+                let marks = whole[..span.start].matches([',', ';']).take(missing);
+                row.cells.extend(marks.map(|_| Cow::Borrowed("")));
+            }
             let mut start = span.start;
             for gap in self.gaps.iter().filter(|gap| gap.kinds & kinds != 0) {
-                fields.push(unquoted(&whole[start..gap.span.start]));
-                fields.extend((1..gap.marks).map(|_| Cow::Borrowed("")));
-                if gap.marks == 0 && gap.kinds & TAB != 0 && gap.span.len() > 1 {
-                    hidden.push((fields.len(), count(&whole[gap.span.clone()], b"\t") - 1));
-                }
+                row.cells.push(unquoted(&whole[start..gap.span.start]));
+                row.cells.extend((1..gap.marks).map(|_| Cow::Borrowed("")));
                 start = gap.span.end;
             }
-            fields.push(unquoted(&whole[start..span.end]));
-            return Ok(Some(&self.line));
+            row.cells.push(unquoted(&whole[start..span.end]));
+            return Ok(true);
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// What to split the scanned line at.
@@ -154,6 +119,45 @@ impl<'a> Lines<'a> {
         let first = usable.clone().next().unwrap_or(ANY);
         usable.find(|&kinds| field_count(&self.gaps, kinds) == self.expected).unwrap_or(first)
     }
+}
+
+/// The two sides of `a: b c d`.
+pub(crate) fn adjacency(line: &str) -> Option<(&str, &str)> {
+    let (from, options) = line.split_at(memchr::memchr(b':', line.as_bytes())?);
+    let options = &options[1..];
+    let quoted = quoted_length(from) == Some(from.len());
+    let plain = !from.is_empty() && !from.contains([' ', '\t', ';', '"', '\'', '“']);
+    let spaced = options.is_empty() || options.starts_with([' ', '\t']);
+    ((plain || quoted) && spaced && !options.contains(": ")).then_some((from, options))
+}
+
+/// The comment that ends `line`, which may be empty.
+pub(super) fn comment(line: &str) -> &str {
+    if memchr::memchr3(b'#', b'/', b'%', line.as_bytes()).is_none() {
+        return "";
+    }
+    let Some(span) = scan(line, false, &mut Vec::new()) else { return "" };
+    let rest = &line[span.end..];
+    rest.find(['#', '/', '%']).map_or("", |start| &rest[start..])
+}
+
+/// Whether `line` has more than one field.
+pub(super) fn is_divisible(line: &str) -> bool {
+    let mut gaps = Vec::new();
+    scan(line, true, &mut gaps).is_none() || !gaps.is_empty()
+}
+
+/// Whether free form gives the `separator` in `line` another job than parting two cells: it stands
+/// in brackets, quotes or a remark, or in a list such as `a -> b, c` or `a: b, c`.
+pub(super) fn explains(line: &str, separator: u8) -> bool {
+    let mut gaps = Vec::new();
+    let Some(span) = scan(line, true, &mut gaps) else { return false };
+    let parts = |gap: &Gap| line[gap.span.clone()].contains(char::from(separator));
+    let is_hidden = !gaps.iter().any(parts);
+    let tail = line[span.end..].trim_start();
+    gaps.iter().any(|gap| gap.kinds & ARROW != 0)
+        || adjacency(line).is_some()
+        || is_hidden && !gaps.is_empty() && (!tail.starts_with('#') || tail.starts_with("# "))
 }
 
 fn field_count(gaps: &[Gap], kinds: Kinds) -> usize {
@@ -234,7 +238,8 @@ fn quoted_length(text: &str) -> Option<usize> {
     None
 }
 
-fn unquoted(field: &str) -> Cow<'_, str> {
+/// `field`, without its quotation marks if they enclose all of it.
+pub(crate) fn unquoted(field: &str) -> Cow<'_, str> {
     if quoted_length(field) != Some(field.len()) {
         return Cow::Borrowed(field);
     }
@@ -247,55 +252,4 @@ fn unquoted(field: &str) -> Cow<'_, str> {
     }
     let mark = close.to_string();
     Cow::Owned(inner.replace(&mark.repeat(2), &mark).replace(&format!("\\{mark}"), &mark))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Each line as `number:field|field`.
-    fn read(text: &str, expected: usize) -> Vec<String> {
-        let (mut lines, mut all) = (Lines::new(text, expected), Vec::new());
-        while let Some(line) = lines.next_line().unwrap() {
-            all.push(format!("{}:{}", line.number, line.fields.join("|")));
-        }
-        all
-    }
-
-    #[test]
-    fn every_separator_parts_fields() {
-        let lines =
-            "a b\na\t\tb\r\n a , b,\na;b\na->b;\na --> b # c\na→b // c\n\"a\",'b'\na\u{a0}b";
-        for (index, line) in read(lines, 2).iter().enumerate() {
-            assert_eq!(*line, format!("{}:a|b", index + 1));
-        }
-        assert_eq!(read("a -> b blue\na, b red\na,,b", 3), ["1:a|b|blue", "2:a|b|red", "3:a||b"]);
-    }
-
-    #[test]
-    fn names_may_hold_other_separators() {
-        assert_eq!(read("New York, Boston", 2), ["1:New York|Boston"]);
-        assert_eq!(read("1,2 0,2\n0,2 end", 2), ["1:1,2|0,2", "2:0,2|end"]);
-        assert_eq!(read("1, 2 -> 0, 2", 2), ["1:1, 2|0, 2"]);
-        assert_eq!(read("(1, 2), (0, 2)\n:( x", 2), ["1:(1, 2)|(0, 2)", "2::(|x"]);
-        assert_eq!(read(r##""a, ""b""" "#\"c""##, 2), [r##"1:a, "b"|#"c"##]);
-        assert_eq!(read("C# -1\na' 石", 2), ["1:C#|-1", "2:a'|石"]);
-    }
-
-    #[test]
-    fn cells_count_what_fields_leave_out() {
-        for text in [",a,,,b,c", "\ta\t\t\tb\tc"] {
-            let mut lines = Lines::new(text, 6);
-            let line = lines.next_line().unwrap().unwrap();
-            let cells: Vec<_> = (0..7).map(|column| line.cell(column).unwrap_or("")).collect();
-            assert_eq!((line.indent(), cells), (1, vec!["", "a", "", "", "b", "c", ""]));
-        }
-    }
-
-    #[test]
-    fn other_lines_keep_their_numbers_and_fields() {
-        let text = "\u{feff}# it's \"open\n\n,,\n% c\nalone\na b c\na -> b -> c";
-        assert_eq!(read(text, 2), ["5:alone", "6:a|b|c", "7:a|b|c"]);
-        assert_eq!(Lines::new("\n\"a b", 2).next_line().unwrap_err(), OpenQuote { line: 2 });
-    }
 }
