@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use sprague::bench::Workload;
 use sprague::{Run, Stats};
+use sysinfo::{CpuRefreshKind, System};
 
 use super::numbers::{self, grouped};
 use super::{Failure, Global, Out, Outcome, output};
@@ -20,18 +21,63 @@ const REGIMES: [(&str, &str, u64); 6] = [
     ("dense", "0.06", 1 << 17),
 ];
 
-/// Time this machine's kernels and regimes, in about half a minute
+/// Time this machine's kernels and regimes, in about a minute
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   sprague bench
-  sprague bench --json --threads 8
+  sprague bench --task mex --runs 9
+  sprague bench --task 0.106 --json --threads 8
 
 The first table times every instruction set, and --kernel picks the one for the second.
+Each figure is the median of the runs. Its spread is from the slowest to the fastest, as a share of it.
 docs/performance.md describes the tasks.")]
 pub struct Args {
     /// Do this many times less work, for a rough answer
     #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = numbers::count)]
     shorten: u64,
+    /// Time only this task, regime or game of the tables; may be repeated
+    #[arg(long, value_name = "NAME")]
+    task: Vec<String>,
+    /// Time each task this many times
+    #[arg(long, value_name = "COUNT", default_value = "3", value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+}
+
+impl Args {
+    /// Whether the task that goes by these `names` is to be timed.
+    fn wants(&self, names: &[&str]) -> bool {
+        self.task.is_empty() || self.task.iter().any(|task| is_among(task, names))
+    }
+}
+
+fn is_among(task: &str, names: &[&str]) -> bool {
+    let plain = |name: &str| name.to_lowercase().replace([' ', '-', '_', ','], "");
+    names.iter().any(|name| plain(name) == plain(task))
+}
+
+/// The figures of several runs, in the order in which they were taken.
+#[derive(Serialize)]
+struct Runs {
+    runs: Vec<f64>,
+    #[serde(skip)]
+    median: f64,
+    /// The largest less the least, as a share of the median.
+    spread: f64,
+}
+
+impl Runs {
+    fn take(count: u16, mut measure: impl FnMut() -> Outcome<f64>) -> Outcome<Self> {
+        let runs = (0..count).map(|_| measure()).collect::<Outcome<Vec<_>>>()?;
+        let mut sorted = runs.clone();
+        sorted.sort_by(f64::total_cmp);
+        let last = sorted.len() - 1;
+        let median = sorted[last / 2].midpoint(sorted[last.div_ceil(2)]);
+        Ok(Self { runs, median, spread: (sorted[last] - sorted[0]) / median })
+    }
+
+    fn spread(&self) -> String {
+        if self.runs.len() > 1 { format!("{:.1}%", 100.0 * self.spread) } else { "-".into() }
+    }
 }
 
 #[derive(Serialize)]
@@ -41,6 +87,8 @@ struct KernelRow {
     unit: &'static str,
     per_second: f64,
     times_scalar: f64,
+    #[serde(flatten)]
+    rates: Runs,
 }
 
 #[derive(Serialize)]
@@ -51,10 +99,22 @@ struct RegimeRow {
     threads: usize,
     seconds: f64,
     heaps_per_second: f64,
+    #[serde(flatten)]
+    times: Runs,
 }
 
+/// Prints a line at once, unless the answer is to be JSON.
+type Show<'a> = &'a mut dyn FnMut(String) -> Outcome;
+
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    let shorten = args.shorten.max(1);
+    let workloads = Workload::all();
+    let regimes = REGIMES.iter().flat_map(|&(regime, game, _)| [regime, game]);
+    let names: indexmap::IndexSet<_> = workloads.iter().map(Workload::task).chain(regimes).collect();
+    let names = Vec::from_iter(names);
+    if let Some(task) = args.task.iter().find(|task| !is_among(task, &names)) {
+        let names = names.join("; ");
+        return Err(Failure::usage(format!("no task is called `{task}`; there are: {names}")));
+    }
     let mut show = |line: String| -> Outcome {
         if !global.json {
             writeln!(out, "{line}")?;
@@ -62,59 +122,92 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         Ok(())
     };
+    let (processor, cores) = (processor(), std::thread::available_parallelism().map_or(1, usize::from));
+    show(format!("processor: {processor}; cores: {cores}; runs of each task: {}", args.runs))?;
+    let kernels = time_kernels(args, workloads, &mut show)?;
+    let regimes = time_regimes(args, global, cores, &mut show)?;
+    if global.json {
+        let answer = serde_json::json!({
+            "processor": processor,
+            "cores": cores,
+            "kernel": global.kernel.name(),
+            "kernels": kernels,
+            "regimes": regimes,
+        });
+        output::json(out, &answer)?;
+    }
+    Ok(())
+}
 
-    show(format!(
-        "{:<17}{:<10}{:>26}{:>14}",
-        "task", "kernel", "millions a second", "times scalar"
-    ))?;
-    let (mut kernels, mut scalar) = (Vec::new(), 0.0);
-    for mut workload in Workload::all() {
-        let per_second = rate(&mut workload, Duration::from_millis(300).div_f64(shorten as f64))?;
+/// The processor's name, or its architecture if the system gives none.
+fn processor() -> String {
+    let mut system = System::new();
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    let brand = system.cpus().first().map(|cpu| cpu.brand().trim());
+    brand.filter(|brand| !brand.is_empty()).unwrap_or(std::env::consts::ARCH).into()
+}
+
+fn time_kernels(args: &Args, workloads: Vec<Workload>, show: Show<'_>) -> Outcome<Vec<KernelRow>> {
+    let time = Duration::from_millis(100).div_f64(args.shorten.max(1) as f64);
+    let (mut rows, mut scalar) = (Vec::new(), 0.0);
+    for mut workload in workloads.into_iter().filter(|workload| args.wants(&[workload.task()])) {
+        if rows.is_empty() {
+            show(format!(
+                "\n{:<17}{:<10}{:>26}{:>14}{:>9}",
+                "task", "kernel", "millions a second", "times scalar", "spread"
+            ))?;
+        }
+        let rates = Runs::take(args.runs, || rate(&mut workload, time))?;
         let (task, way, unit) = (workload.task(), workload.way(), workload.unit());
+        let (per_second, spread) = (rates.median, rates.spread());
         if way == "scalar" {
             scalar = per_second;
         }
         let (millions, times_scalar) = (per_second / 1e6, per_second / scalar);
-        show(format!("{task:<17}{way:<10}{millions:>19.1} {unit:<6}{times_scalar:>14.1}"))?;
-        kernels.push(KernelRow { task, way, unit, per_second, times_scalar });
+        show(format!(
+            "{task:<17}{way:<10}{millions:>19.1} {unit:<6}{times_scalar:>14.1}{spread:>9}"
+        ))?;
+        rows.push(KernelRow { task, way, unit, per_second, times_scalar, rates });
     }
+    Ok(rows)
+}
 
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+fn time_regimes(args: &Args, global: &Global, cores: usize, show: Show<'_>) -> Outcome<Vec<RegimeRow>> {
     let mut thread_counts =
         vec![1, global.threads.map_or(cores, |threads| cores.min(threads as usize))];
     thread_counts.dedup();
-    let heading = format!("regime ({})", global.kernel);
-    show(format!(
-        "\n{heading:<30}{:<7}{:>11}{:>9}{:>9}{:>16}",
-        "game", "last heap", "threads", "seconds", "heaps a second"
-    ))?;
-    let mut regimes = Vec::new();
-    for (regime, game, last_heap) in REGIMES {
-        let (last_heap, mut first) = (last_heap / shorten, None::<Stats>);
+    let mut rows = Vec::new();
+    for (regime, game, last_heap) in REGIMES.into_iter().filter(|row| args.wants(&[row.0, row.1])) {
+        if rows.is_empty() {
+            let heading = format!("regime ({})", global.kernel);
+            show(format!(
+                "\n{heading:<30}{:<7}{:>11}{:>9}{:>9}{:>16}{:>9}",
+                "game", "last heap", "threads", "seconds", "heaps a second", "spread"
+            ))?;
+        }
+        let (last_heap, mut first) = (last_heap / args.shorten.max(1), None::<Stats>);
         for &threads in &thread_counts {
-            let started = Instant::now();
-            let stats =
-                Run::new(&game.parse()?, &global.settings().threads(threads))?.stats(last_heap)?;
-            let seconds = started.elapsed().as_secs_f64();
-            if *first.get_or_insert_with(|| stats.clone()) != stats {
-                return Err(Failure::fault(format!(
-                    "{game} gave other values on {threads} threads"
-                )));
-            }
+            let times = Runs::take(args.runs, || {
+                let (settings, started) = (global.settings().threads(threads), Instant::now());
+                let stats = Run::new(&game.parse()?, &settings)?.stats(last_heap)?;
+                let seconds = started.elapsed().as_secs_f64();
+                if *first.get_or_insert_with(|| stats.clone()) != stats {
+                    return Err(Failure::fault(format!(
+                        "{game} gave other values on {threads} threads"
+                    )));
+                }
+                Ok(seconds)
+            })?;
+            let (seconds, spread) = (times.median, times.spread());
             let heaps_per_second = (last_heap + 1) as f64 / seconds;
             let (last, rate) = (grouped(last_heap), grouped(heaps_per_second as u64));
-            show(format!("{regime:<30}{game:<7}{last:>11}{threads:>9}{seconds:>9.2}{rate:>16}"))?;
-            regimes.push(RegimeRow { regime, game, last_heap, threads, seconds, heaps_per_second });
+            show(format!(
+                "{regime:<30}{game:<7}{last:>11}{threads:>9}{seconds:>9.2}{rate:>16}{spread:>9}"
+            ))?;
+            rows.push(RegimeRow { regime, game, last_heap, threads, seconds, heaps_per_second, times });
         }
     }
-    if global.json {
-        let kernel = global.kernel.name();
-        output::json(
-            out,
-            &serde_json::json!({"kernel": kernel, "kernels": kernels, "regimes": regimes}),
-        )?;
-    }
-    Ok(())
+    Ok(rows)
 }
 
 /// Items a second, over about `time`.
@@ -129,4 +222,16 @@ fn rate(workload: &mut Workload, time: Duration) -> Outcome<f64> {
         runs += more;
     }
     Ok((runs * workload.items()) as f64 / started.elapsed().as_secs_f64())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Runs;
+
+    #[test]
+    fn runs_give_their_median_and_spread() {
+        let mut figures = [5.0, 1.0, 3.0, 9.0].into_iter();
+        let runs = Runs::take(4, || Ok(figures.next().unwrap())).unwrap();
+        assert_eq!((runs.median, runs.spread()), (4.0, "200.0%".into()));
+    }
 }

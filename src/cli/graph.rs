@@ -3,16 +3,23 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
+use indicatif::{ProgressBar, ProgressFinish};
 use serde::{Serialize, Serializer};
-use sprague::play::{self, Convention, Graph, Position, Solution};
+use sprague::ErrorKind;
+use sprague::play::{self, Convention, Graph, GraphReader, Position, Solution};
 
-use super::numbers::grouped;
+use super::numbers::{self, grouped};
 use super::{Failure, Global, Out, Outcome, failure, input, output};
 
 /// The widest that the column of names is padded.
 const NAME_WIDTH: usize = 32;
+
+/// The time before progress first shows, and between its updates.
+const REDRAW: Duration = Duration::from_millis(500);
 
 /// Solve any finite impartial game from the list of its moves
 #[derive(clap::Args, Debug)]
@@ -32,6 +39,12 @@ pub struct Args {
     /// Also write a coloured DOT file; `-` prints it in place of the answer
     #[arg(long, short = 'o', value_name = "FILE")]
     dot: Option<PathBuf>,
+    /// Give up if reading the moves takes this long, such as 90s [default: no limit]
+    #[arg(long, value_parser = numbers::duration)]
+    time: Option<Duration>,
+    /// Give up before the graph takes this much, such as 16GB [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = super::misere::size)]
+    memory: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -103,11 +116,36 @@ fn read(args: &Args) -> Outcome<Graph> {
         return Err(Failure::usage("--dot would overwrite the input; name another file"));
     }
     let source = input::name(path);
-    let graph: Graph = input::read_text(path)?
-        .parse()
-        .map_err(|error| Failure::usage(format!("{source}: {error}")))?;
+    let text = input::read_text(path)?;
+    let graph = reader(args).read(&text).map_err(|error| {
+        let advice = match error.kind() {
+            ErrorKind::Memory => "; --memory raises that",
+            _ => "",
+        };
+        Failure::usage(format!("{source}: {error}{advice}"))
+    })?;
     graph.notes().iter().for_each(|note| failure::note(format_args!("note: {source}: {note}")));
     Ok(graph)
+}
+
+/// A reader with the user's limits, which counts the moves on a terminal until it is dropped.
+fn reader(args: &Args) -> GraphReader<'static> {
+    let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    let mut drawn = Instant::now();
+    let mut reader = GraphReader::new().on_progress(move |moves| {
+        if drawn.elapsed() > REDRAW {
+            bar.set_message(format!("{} moves read", grouped(moves)));
+            drawn = Instant::now();
+        }
+        ControlFlow::Continue(())
+    });
+    if let Some(bytes) = args.memory {
+        reader = reader.memory(bytes as u64);
+    }
+    match args.time {
+        Some(time) => reader.time(time),
+        None => reader,
+    }
 }
 
 /// The positions with these names, or all of them if there is no name.

@@ -26,6 +26,9 @@ Examples:
 pub struct Args {
     /// The picture, or - for standard input
     file: PathBuf,
+    /// The vertex that is the ground
+    #[arg(long, value_name = "NAME", default_value = "ground", allow_hyphen_values = true)]
+    ground: String,
     /// Draw the picture as SVG, with the winning cuts highlighted
     #[arg(long, short = 'o', visible_alias = "output", value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -49,9 +52,13 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.svg.as_deref())?;
     let refused =
         |error| failure(&error, format_args!("{}: {}", input::name(&args.file), explain(&error)));
-    let picture: Picture = input::read_text(&args.file)?.parse().map_err(refused)?;
+    let picture = Picture::read(&input::read_text(&args.file)?, &args.ground).map_err(refused)?;
     let floating = picture.floating_edges();
     report_floating(&picture, &floating);
+    let groundless = (!floating.is_empty() && floating.len() == picture.edge_count()).then(|| {
+        let ground = &args.ground;
+        format!("No edge touches the ground, `{ground}`, so the game is empty; --ground NAME names it")
+    });
     // The drawing is made first, so that a picture too hard to solve still gets one.
     if let Some(path) = &args.svg {
         output::write_file(path, picture.to_svg(&[], &[]))?;
@@ -98,6 +105,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
                 "atomic_weight_left_out": weight.as_ref().and_then(|weight| weight.as_ref().err()),
                 "edges": picture.edge_count(),
                 "floating": listed(&floating),
+                "note": groundless,
             }),
         );
     }
@@ -160,9 +168,6 @@ fn report_floating(picture: &Picture, floating: &[usize]) {
         count => format!("{} edges do not reach the ground, and are", grouped(count as u64)),
     };
     note(format_args!("warning: {count} left out: {}", named.join(", ")));
-    if floating.len() == picture.edge_count() {
-        note("warning: nothing stands on the ground, which is the vertex named `ground`");
-    }
 }
 
 fn edges<'a>(picture: &'a Picture, numbers: &'a [usize]) -> impl Iterator<Item = Edge<'a>> {

@@ -92,7 +92,15 @@ commands! {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => error.exit(),
+        // The help or the version. Left to itself, clap would ignore a failure to print it.
+        Err(text) => {
+            let printed = text.print().and_then(|()| io::stdout().flush()).map_err(Failure::from);
+            return printed.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+        }
+    };
     let mut out = BufWriter::new(io::stdout().lock());
     let outcome = command.run(&global, &mut out);
     let flushed = out.flush().map_err(Failure::from);

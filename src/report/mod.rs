@@ -14,7 +14,7 @@ mod writer;
 
 use std::ops::RangeInclusive;
 
-pub use bfile::{BFile, BFileError, Fit, WrongTerm};
+pub use bfile::{BFile, BFileError, Fit, WrongEntry, WrongTerm};
 pub use compare::{Comparison, Difference, Ground, Shift};
 pub use listing::{Format, Listing};
 #[cfg(feature = "plot")]

@@ -70,8 +70,17 @@ impl FromStr for Game {
             let hint = names::hint(text);
             return Err(ParseGameError::new(format!("no game is called `{text}`; {hint}")));
         }
-        Ok(Self { rules: Rules::Code(code(text)?) })
+        let code = code(text).map_err(|fault| as_a_set(text).unwrap_or(fault))?;
+        Ok(Self { rules: Rules::Code(code) })
     }
+}
+
+/// The error for numbers such as `2,3,7` or `[1, 4]`, which are no code but would make a set.
+fn as_a_set(text: &str) -> Option<ParseGameError> {
+    let members = text.trim_matches(['(', ')', '[', ']']);
+    let set = parse_set::rules(&format!("sub:{members}")).filter(|_| !members.is_empty())?;
+    let game = Game { rules: set.ok().filter(|_| members.starts_with(char::is_numeric))? };
+    Some(ParseGameError::new(format!("`{text}` is not a code; for a subtraction set, write {game}")))
 }
 
 /// The error for digits without a point, with their possible readings.
@@ -163,6 +172,8 @@ mod tests {
         for text in ["dawson", "Dawson’s Chess", "dawsons-chess", "dawsons_chess"] {
             assert_eq!(read(text), "0.137", "{text}");
         }
+        assert_eq!([read("Couples are Forever"), read("guiles")], ["0.6", "0.15"]);
+        assert_eq!(read("S={1,3,4}"), "sub:1,3,4");
         assert_eq!(read("4."), "4.0");
         assert_eq!(read("0.000"), "0.0");
         assert_eq!(read("Grundy's game"), "4!.0");
@@ -179,10 +190,10 @@ mod tests {
             ("4.[3]", &["Lasker's Nim", "lasker"]),
             ("0.1[30]", &["0.13[0303]"]),
             ("0.[4!7]", &["0.4!(74!)"]),
-            ("sub:1,3,4", &["S(1,3,4)", "s{4, 3, 1, 1}", "SUB: 1 3 4", "sub(1,3-4)", "S={1,3,4}"]),
+            ("sub:1,3,4", &["S(1,3,4)", "s{4, 3, 1, 1}", "SUB: 1 3 4", "sub(1,3-4)", "{1, 3, 4}"]),
             ("sub:1..5,1000000", &["sub:1 .. 3,2..=5,1e6", "sub:10^6,1,2,3,4,5"]),
             ("allbut:1,2", &["sub:3..", "all-but(1,2)", "sub:all-but:1,2", "sub:all but 1,2"]),
-            ("sub:squares", &["S(Squares)", "subtract-a-square"]),
+            ("sub:squares", &["S(Squares)", "subtract-a-square", "take-a-square"]),
             ("sub:powers-of-two", &["sub:pow2", "sub:powers of 2"]),
             ("sub:fibonacci", &["sub:fib"]),
         ];
@@ -229,6 +240,13 @@ mod tests {
         assert!(read("77").contains("0.77"));
         assert!(read("4").contains("0.4 or 4.0"));
         assert!(read("kales").contains("did you mean `kayles`?"));
+        for text in ["2,3,7", "(2, 3, 7)", "[2,3,7]", "2 3 7"] {
+            assert!(read(text).ends_with("write sub:2,3,7"), "{text}: {}", read(text));
+        }
+        for other in ["node kayles", "double kayles", "prime nim", "moores nim"] {
+            assert!(!read(other).contains("did you mean"), "{}", read(other));
+        }
+        assert!(read("treble").contains("did you mean `treblecross`?"));
         assert!(read("zzz").contains("officers"));
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a subtraction set: `sub:1,3,4`, `S(1..5)`, `sub:squares`, `allbut:2,3`.
+//! Reading a subtraction set: `sub:1,3,4`, `{1,3,4}`, `S(1..5)`, `sub:squares`, `allbut:2,3`.
 
 use super::set::{Sequence, Set, Span, complement, merged};
 use super::{ParseGameError, Rules, names};
@@ -28,6 +28,8 @@ fn opening(text: &str) -> Option<(bool, &str)> {
         text.split_at(text.find(|c: char| ":({=".contains(c) || c.is_ascii_digit())?);
     let inverted = match &*names::plain(word) {
         "s" | "sub" | "subtract" | "subtraction" => false,
+        // Braces alone make a set. `{0|1}` is a partizan game.
+        "" if rest.starts_with('{') && !rest.contains('|') => false,
         "allbut" => true,
         _ => return None,
     };

@@ -15,7 +15,13 @@ pub fn read(words: &[String]) -> Outcome<Vec<(Game, u64)>> {
         ))),
         _ => Ok(()),
     };
+    let words = bracketed(words);
     for word in words.iter().map(|word| word.trim()).filter(|word| !["", "+"].contains(word)) {
+        if current.as_ref().is_some_and(|(_, before)| *before == sum.len()) && word.starts_with('{') && !word.contains(':') {
+            return Err(Failure::usage(format!(
+                "`{word}` is a subtraction set; write heaps as `3 4 5` or `(3, 4, 5)`"
+            )));
+        }
         let sizes = match (&current, sizes(word)) {
             (Some(_), Ok(sizes)) => sizes,
             (Some(_), Err(problem)) if looks_like_a_heap(word) => {
@@ -39,9 +45,24 @@ pub fn read(words: &[String]) -> Outcome<Vec<(Game, u64)>> {
     Ok(sum)
 }
 
+/// The words, with those of `[3, 4, 5]` joined again if the shell has parted them.
+fn bracketed(words: &[String]) -> Vec<String> {
+    let mut joined: Vec<String> = Vec::new();
+    for word in words {
+        let is_open = |last: &&mut String| {
+            last.matches(['(', '[', '{']).count() > last.matches([')', ']', '}']).count()
+        };
+        match joined.last_mut().filter(is_open) {
+            Some(last) => *last += &format!(" {word}"),
+            None => joined.push(word.clone()),
+        }
+    }
+    joined
+}
+
 /// Whether `word` was meant as a heap, and not as the next game.
 fn looks_like_a_heap(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+    word.starts_with(|c: char| c.is_ascii_digit() || "-([".contains(c))
         && !word.contains(':')
         && (word.contains(',') || word.parse::<Game>().is_err())
 }
@@ -59,8 +80,10 @@ fn game_and_sizes(word: &str) -> Outcome<(Game, Vec<u64>)> {
     }
 }
 
-/// Reads `7`, `2^64 - 1`, `3,4,5` or `3 4 5`.
+/// Reads `7`, `2^64 - 1`, `3,4,5`, `3 4 5`, `3+4+5`, `(3, 4, 5)` or `[3, 4, 5]`.
 pub fn sizes(word: &str) -> Result<Vec<u64>, String> {
+    let inner = word.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
+    let word = inner.unwrap_or(word).trim();
     let word = word.trim_end_matches(',');
     match numbers::count(word) {
         Ok(size) if word.contains(',') && !word.contains(",0") => Err(format!(
@@ -68,7 +91,9 @@ pub fn sizes(word: &str) -> Result<Vec<u64>, String> {
         )),
         Ok(size) => Ok(vec![size]),
         Err(problem) => {
-            let items: Vec<_> = word.split([',', ' ']).filter(|item| !item.is_empty()).collect();
+            // In `2^10+1` and `1e+3` the plus is part of one number.
+            let plus = if word.contains(['^', 'e', 'E']) { ',' } else { '+' };
+            let items: Vec<_> = word.split([',', ' ', ';', plus]).filter(|item| !item.is_empty()).collect();
             let sizes: Result<_, _> = items.iter().copied().map(numbers::count).collect();
             sizes.ok().filter(|_| items.len() > 1).ok_or(problem)
         }

@@ -2,13 +2,44 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::time::Duration;
 
 use serde::Serialize;
-use sprague::report::{BFile, BFileError, Fit, WrongTerm};
+use sprague::report::{BFile, BFileError, Fit, Sequence, WrongEntry, WrongTerm};
+use sprague::{Error, Run};
 
 use crate::cli::failure::note;
-use crate::cli::numbers::grouped;
-use crate::cli::{Failure, Global, Out, Outcome, Source, input, output, progress};
+use crate::cli::numbers::{self, grouped};
+use crate::cli::{Failure, Global, Out, Outcome, Source, input, interrupt, output, progress};
+
+/// How long record values are sought, since nothing says how far apart they lie.
+const RECORD_TIME: Duration = Duration::from_secs(60);
+
+/// What a b-file lists.
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Derived sequences, with --bfile")]
+pub struct Options {
+    /// The file lists the heaps that have this nim-value
+    #[arg(long, value_name = "V", group = "derived", requires = "bfile", value_parser = numbers::count)]
+    heaps_with: Option<u64>,
+    /// The file lists the nim-values that exceed all before them
+    #[arg(long, group = "derived", requires = "bfile")]
+    record_values: bool,
+    /// The file lists the heaps of those values
+    #[arg(long, group = "derived", requires = "bfile")]
+    record_heaps: bool,
+    /// Give up after this long [default: 60s for record values, and otherwise never]
+    #[arg(long, requires = "bfile", value_parser = numbers::duration)]
+    time: Option<Duration>,
+}
+
+impl Options {
+    fn sequence(&self) -> Option<Sequence> {
+        let heaps = self.heaps_with.map(|value| Sequence::HeapsWith(value.into()));
+        let records = self.record_values.then_some(Sequence::RecordValues);
+        heaps.or(records).or(self.record_heaps.then_some(Sequence::RecordHeaps))
+    }
+}
 
 #[derive(Serialize)]
 struct Answer {
@@ -31,36 +62,157 @@ struct Wrong {
     expected: u128,
 }
 
-/// Checks a b-file. `from` is the heap of its first term, if that is not the term's index.
+#[derive(Serialize)]
+struct DerivedAnswer {
+    game: String,
+    ok: bool,
+    terms: usize,
+    offset: i128,
+    sequence: String,
+    first_heap: u64,
+    first_wrong: Option<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    line: usize,
+    n: i128,
+    found: u128,
+    expected: Option<u128>,
+}
+
+/// Checks a b-file. `from` is the heap at which its terms start, if the file does not say.
 pub fn run(
     source: &Source,
     file: &Path,
     from: Option<u64>,
+    options: &Options,
     global: &Global,
     out: &mut Out,
 ) -> Outcome {
-    let name = input::name(file);
-    let bfile = BFile::parse(&input::read_text(file)?).map_err(|error| match error {
+    let name = &*input::name(file);
+    let bfile = BFile::read(&input::read_text(file)?).map_err(|error| match error {
         BFileError::Numbering { .. } => Failure::fault(format!("{name}: {error}")),
+        BFileError::Derived { sequence, .. } => {
+            Failure::usage(format!("{name}: it lists {sequence}, which cannot be checked"))
+        }
         _ => Failure::usage(format!("{name}: {error}")),
     })?;
     if bfile.headings() > 0 {
         note(format!("note: {name} has text before its terms; the OEIS needs a # before that"));
     }
+    bfile.notes().iter().for_each(|text| note(format_args!("warning: {name}: {text}")));
+    let mut run = source.open(global)?;
+    let check = Check { name, bfile: &bfile, time: options.time, json: global.json };
+    let headed = bfile.sequence();
+    match options.sequence().or(headed.map(|(sequence, _)| sequence)) {
+        Some(sequence) => {
+            let from = from.or(headed.map(|(_, from)| from)).unwrap_or(0);
+            check_derived(&check, &mut run, sequence, from, out)
+        }
+        None => check_values(&check, &mut run, from, out),
+    }
+}
+
+struct Check<'a> {
+    name: &'a str,
+    bfile: &'a BFile,
+    time: Option<Duration>,
+    json: bool,
+}
+
+impl Check<'_> {
+    fn unfinished(&self, error: Error) -> Failure {
+        match error {
+            Error::Stopped if !interrupt::requested() => Failure::fault(format!(
+                "{}: the time ran out before every term was checked; give a longer --time",
+                self.name
+            )),
+            error => error.into(),
+        }
+    }
+
+    /// Advice for a file that begins as a derived sequence does, other than the one `tried`.
+    fn resemblance(&self, run: &mut Run, tried: Option<(Sequence, u64)>) -> Option<String> {
+        let found = self.bfile.resembles(run).ok().filter(|&found| found != tried)?;
+        let (sequence, from) = found?;
+        let flag = match sequence {
+            Sequence::HeapsWith(value) => format!("--heaps-with {value}"),
+            Sequence::RecordValues => "--record-values".into(),
+            _ => "--record-heaps".into(),
+        };
+        let zeros = if sequence == Sequence::HeapsWith(0) { "zeros, the " } else { "" };
+        let from = if from > 0 { format!(" --from {from}") } else { String::new() };
+        Some(format!(
+            "\nBy its first terms, the file lists the {zeros}{sequence}; check that with {flag}{from}."
+        ))
+    }
+}
+
+fn check_derived(
+    check: &Check<'_>,
+    run: &mut Run,
+    sequence: Sequence,
+    from: u64,
+    out: &mut Out,
+) -> Outcome {
+    let Check { name, bfile, .. } = *check;
+    let lists_values = sequence == Sequence::RecordValues;
+    let last = bfile.terms().last().and_then(|&heap| heap.try_into().ok()).filter(|_| !lists_values);
+    let watch = progress::watch_for(run, last, check.time.or(lists_values.then_some(RECORD_TIME)));
+    let wrong = bfile.first_wrong_in(run, sequence, from).map_err(|error| check.unfinished(error))?;
+    drop(watch);
+
+    let (game, terms) = (run.game().title(), bfile.terms().len());
+    if check.json {
+        let first_wrong = wrong.as_ref().map(|WrongEntry { line, index, found, expected, .. }| {
+            Entry { line: *line, n: *index, found: *found, expected: *expected }
+        });
+        let answer = DerivedAnswer {
+            game: run.game().to_string(),
+            ok: wrong.is_none(),
+            terms,
+            offset: bfile.offset(),
+            sequence: sequence.to_string(),
+            first_heap: from,
+            first_wrong,
+        };
+        output::json(out, &answer)?;
+    } else if wrong.is_none() {
+        let all = match terms {
+            1 => "its one term matches".into(),
+            _ => format!("all {} terms match", grouped(terms as u64)),
+        };
+        writeln!(out, "{name}: {all} the {sequence} of {game}, from heap {from} on.")?;
+    }
+    let Some(WrongEntry { line, index, found, expected, .. }) = wrong else { return Ok(()) };
+    let right = match expected {
+        Some(expected) => format!("have {expected} there"),
+        None => format!("do not have {found} there"),
+    };
+    let hint = check.resemblance(run, Some((sequence, from))).unwrap_or_default();
+    Err(Failure::fault(format!(
+        "{name}: line {line}: a({index}) is {found}, but the {sequence} of {game} {right}{hint}"
+    )))
+}
+
+fn check_values(check: &Check<'_>, run: &mut Run, from: Option<u64>, out: &mut Out) -> Outcome {
+    let Check { name, bfile, .. } = *check;
     let (terms, offset) = (bfile.terms().len(), bfile.offset());
     let first_heap = from.or(bfile.first_heap());
-    let mut run = source.open(global)?;
-    let watch = progress::watch(&mut run, first_heap.map(|heap| heap.saturating_add(terms as u64)));
-    let wrong = first_heap.map(|heap| bfile.first_wrong(&mut run, heap)).transpose()?.flatten();
+    let last = first_heap.map(|heap| heap.saturating_add(terms as u64));
+    let watch = progress::watch_for(run, last, check.time);
+    let wrong = first_heap.map(|heap| bfile.first_wrong(run, heap)).transpose();
+    let wrong = wrong.map_err(|error| check.unfinished(error))?.flatten();
     let right_from = first_heap.filter(|_| wrong.is_none());
     let fit = match right_from {
         Some(_) => None,
-        None => bfile.best_fit(&mut run, first_heap.unwrap_or(0))?,
+        None => bfile.best_fit(run, first_heap.unwrap_or(0))?,
     };
     drop(watch);
 
-    let game = source.game.title();
-    if global.json {
+    let game = run.game().title();
+    if check.json {
         let first_wrong =
             wrong.clone().map(|WrongTerm { line, index, heap, found, expected, .. }| Wrong {
                 line,
@@ -71,7 +223,7 @@ pub fn run(
             });
         let whole_fit = fit.filter(|fit| fit.terms == terms).map(|fit| fit.first_heap);
         let answer = Answer {
-            game: source.game.to_string(),
+            game: run.game().to_string(),
             ok: right_from.is_some(),
             terms,
             offset,
@@ -99,7 +251,8 @@ pub fn run(
         None => format!("its first term is a({offset}), and there is no heap {offset}"),
     };
     let other = fit.filter(|fit| Some(fit.first_heap) != first_heap);
-    let hint = other.map(|fit| hint(fit, &bfile)).unwrap_or_default();
+    let hint = other.map(|fit| hint(fit, bfile)).or_else(|| check.resemblance(run, None));
+    let hint = hint.unwrap_or_default();
     Err(Failure::fault(format!("{name}: {mismatch}{hint}")))
 }
 

@@ -16,7 +16,8 @@ use super::{Failure, Global, Out, Outcome, Source, output, progress};
 #[command(after_help = "Examples:
   sprague verify --table officers.sprague
   sprague verify --table officers.sprague --full --shard 2/8
-  sprague verify kayles --bfile b002186.txt")]
+  sprague verify kayles --bfile b002186.txt
+  sprague verify grundy --bfile b036685.txt --heaps-with 0")]
 pub struct Args {
     /// A code such as 0.77, or a name such as kayles
     game: Option<Game>,
@@ -29,19 +30,21 @@ pub struct Args {
     /// Do only the I-th of N equal shares of the work, counted from 1
     #[arg(long, value_name = "I/N", conflicts_with = "bfile")]
     shard: Option<Shard>,
-    /// Check this OEIS b-file against the game's values
+    /// Check this OEIS b-file, or pasted DATA line, against the game's values
     #[arg(long, value_name = "FILE", requires = "game")]
     bfile: Option<PathBuf>,
     /// The heap of the b-file's first term [default: its index, or what sprague's header says]
     #[arg(long, value_name = "A", requires = "bfile", value_parser = numbers::count)]
     from: Option<u64>,
+    #[command(flatten)]
+    listed: bfile::Options,
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     match (&args.game, &args.bfile, &args.table) {
         (Some(game), Some(file), table) => {
             let source = Source { game: game.clone(), table: table.clone() };
-            bfile::run(&source, file, args.from, global, out)
+            bfile::run(&source, file, args.from, &args.listed, global, out)
         }
         (_, _, Some(table)) => check_table(args, table, global, out),
         _ => Err(Failure::usage("say what to check: --table PATH, or a game and --bfile FILE")),

@@ -132,7 +132,7 @@ impl Picture {
         }
         let ends = [from, to].map(|name| match self.names.get_index_of(name) {
             Some(vertex) => vertex as u32,
-            None if name.eq_ignore_ascii_case(GROUND.0) => GROUND.1,
+            None if name.eq_ignore_ascii_case(GROUND.0) && &*self.names[0] == GROUND.0 => GROUND.1,
             None => self.names.insert_full(name.into()).0 as u32,
         });
         self.links.push(Link { ends, colour });

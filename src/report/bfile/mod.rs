@@ -1,9 +1,11 @@
 //! Reading an OEIS b-file, and checking it against a game.
 
+mod derived;
+mod read;
+
 use std::ops::RangeInclusive;
 
-use super::listing::{Contents, read_heading};
-use crate::text::{Lines, OpenQuote};
+pub use self::derived::WrongEntry;
 use crate::{Error, Result, Run};
 
 /// How many heaps to either side a b-file that does not match is tried.
@@ -20,11 +22,16 @@ const CONVINCING: usize = 20;
 pub struct BFile {
     offset: i128,
     terms: Vec<u128>,
-    /// `(term, line)` wherever a term is not on the line after the last.
+    /// Whether each term has a line and a number. In a DATA line they have neither.
+    is_numbered: bool,
+    /// `(term, line)` wherever a term is not on the line that the one before it suggests.
     line_marks: Vec<(usize, usize)>,
     headings: usize,
     /// The heap of a(n), less n.
     lead: i128,
+    /// The derived sequence that the heading names, in its words, and the heap from which it starts.
+    derived: Option<(String, u64)>,
+    notes: Vec<String>,
 }
 
 /// Why a text is not a b-file.
@@ -44,7 +51,7 @@ pub enum BFileError {
         text: String,
     },
     /// Its heading says that it holds a derived [`Sequence`](super::Sequence).
-    #[error("it lists {sequence}, and only a list of nim-values can be checked")]
+    #[error("it lists {sequence}, and not the nim-values")]
     #[non_exhaustive]
     Derived {
         /// The sequence, in the heading's words.
@@ -90,58 +97,51 @@ pub struct Fit {
 }
 
 impl BFile {
-    /// Reads lines of `n a(n)`.
+    /// Reads a b-file of nim-values, as [`BFile::read`] does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`BFile::read`], and if the heading names a derived sequence.
+    pub fn parse(text: &str) -> Result<Self, BFileError> {
+        match read::read(text)? {
+            Self { derived: Some((sequence, _)), .. } => Err(BFileError::Derived { sequence }),
+            file => Ok(file),
+        }
+    }
+
+    /// Reads lines of `n a(n)`, a table with such columns, or a DATA line, numbered from 0.
     ///
     /// Blank lines and comments after `#` are passed over, and so are headings: lines before the
     /// first term that start with a letter. Tabs, commas or semicolons may stand for the space.
-    pub fn parse(text: &str) -> Result<Self, BFileError> {
-        let opening = text.trim_start_matches('\u{feff}').lines();
-        let mut opening =
-            opening.take_while(|line| !line.starts_with(|c: char| c.is_ascii_digit()));
-        let lead = match opening.find_map(read_heading) {
-            Some(Contents::Derived(name)) => {
-                return Err(BFileError::Derived { sequence: name.into() });
-            }
-            Some(Contents::Values(lead)) => lead,
-            None => 0,
-        };
-        let mut file =
-            Self { offset: 0, terms: Vec::new(), line_marks: Vec::new(), headings: 0, lead };
-        let mut last_line = None;
-        let malformed = |line: usize| {
-            let text = text.lines().nth(line - 1).unwrap_or_default().trim().chars();
-            let text = text.map(|c| if c.is_control() { ' ' } else { c }).take(60).collect();
-            BFileError::Line { line, text }
-        };
-        let mut lines = Lines::new(text, 2);
-        while let Some(row) = lines.next_line().map_err(|OpenQuote { line }| malformed(line))? {
-            let line = row.number;
-            let like_a_term = matches!(&row.fields[..], [_, term] if term.parse::<u128>().is_ok());
-            if file.terms.is_empty()
-                && !like_a_term
-                && row.fields[0].starts_with(char::is_alphabetic)
-            {
-                file.headings += 1;
-                continue;
-            }
-            let [index, term] = &row.fields[..] else { return Err(malformed(line)) };
-            let index = index.parse::<i128>().ok().filter(|n| n.unsigned_abs() <= u64::MAX.into());
-            let (Some(found), Ok(term)) = (index, term.parse()) else {
-                return Err(malformed(line));
-            };
-            if file.terms.is_empty() {
-                file.offset = found;
-            }
-            let expected = file.offset + file.terms.len() as i128;
-            if found != expected {
-                return Err(BFileError::Numbering { line, found, expected });
-            }
-            if last_line.replace(line) != Some(line - 1) {
-                file.line_marks.push((file.terms.len(), line));
-            }
-            file.terms.push(term);
+    ///
+    /// # Errors
+    ///
+    /// If there is no term, a line is no term, or a number is skipped or repeated. Also if the
+    /// heading names a derived sequence that cannot be checked.
+    pub fn read(text: &str) -> Result<Self, BFileError> {
+        let file = read::read(text)?;
+        match (file.sequence(), &file.derived) {
+            (None, Some((name, _))) => Err(BFileError::Derived { sequence: name.clone() }),
+            _ => Ok(file),
         }
-        if file.terms.is_empty() { Err(BFileError::Empty) } else { Ok(file) }
+    }
+
+    fn empty() -> Self {
+        Self {
+            offset: 0,
+            terms: Vec::new(),
+            is_numbered: true,
+            line_marks: Vec::new(),
+            headings: 0,
+            lead: 0,
+            derived: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// What the reader had to decide, such as to skip a row. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The number of the first term.
@@ -167,9 +167,13 @@ impl BFile {
     }
 
     /// The first term that is not the game's, if the file starts at heap `first_heap`.
+    ///
+    /// # Errors
+    ///
+    /// If the terms pass the last heap, or the values cannot be computed.
     pub fn first_wrong(&self, run: &mut Run, first_heap: u64) -> Result<Option<WrongTerm>> {
         let last = first_heap.checked_add(self.terms.len() as u64 - 1);
-        let last = last.ok_or_else(|| Error::Refused("the terms pass heap 2^64 - 1".into()))?;
+        let last = last.ok_or_else(|| Error::limit("the terms pass heap 2^64 - 1"))?;
         find_map(run, first_heap..=last, |heap, expected| {
             let term = (heap - first_heap) as usize;
             let (index, found) = (self.offset + term as i128, self.terms[term]);
@@ -186,12 +190,16 @@ impl BFile {
     fn line_of(&self, term: usize) -> usize {
         let marks = &self.line_marks;
         let (marked, line) = marks[marks.partition_point(|mark| mark.0 <= term) - 1];
-        line + (term - marked)
+        line + usize::from(self.is_numbered) * (term - marked)
     }
 
     /// Where, within 1000 heaps of `near`, the most of the first 10,000 terms agree.
     ///
     /// Among equals it is the nearest. There is none if over one in 20 of them are wrong everywhere.
+    ///
+    /// # Errors
+    ///
+    /// Those of computing the values.
     pub fn best_fit(&self, run: &mut Run, near: u64) -> Result<Option<Fit>> {
         let opening = &self.terms[..self.terms.len().min(COMPARED)];
         let earliest = near.saturating_sub(SEARCHED);
