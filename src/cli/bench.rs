@@ -109,7 +109,8 @@ type Show<'a> = &'a mut dyn FnMut(String) -> Outcome;
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let workloads = Workload::all();
     let regimes = REGIMES.iter().flat_map(|&(regime, game, _)| [regime, game]);
-    let names: indexmap::IndexSet<_> = workloads.iter().map(Workload::task).chain(regimes).collect();
+    let names: indexmap::IndexSet<_> =
+        workloads.iter().map(Workload::task).chain(regimes).collect();
     let names = Vec::from_iter(names);
     if let Some(task) = args.task.iter().find(|task| !is_among(task, &names)) {
         let names = names.join("; ");
@@ -122,7 +123,8 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         }
         Ok(())
     };
-    let (processor, cores) = (processor(), std::thread::available_parallelism().map_or(1, usize::from));
+    let (processor, cores) =
+        (processor(), std::thread::available_parallelism().map_or(1, usize::from));
     show(format!("processor: {processor}; cores: {cores}; runs of each task: {}", args.runs))?;
     let kernels = time_kernels(args, workloads, &mut show)?;
     let regimes = time_regimes(args, global, cores, &mut show)?;
@@ -172,7 +174,12 @@ fn time_kernels(args: &Args, workloads: Vec<Workload>, show: Show<'_>) -> Outcom
     Ok(rows)
 }
 
-fn time_regimes(args: &Args, global: &Global, cores: usize, show: Show<'_>) -> Outcome<Vec<RegimeRow>> {
+fn time_regimes(
+    args: &Args,
+    global: &Global,
+    cores: usize,
+    show: Show<'_>,
+) -> Outcome<Vec<RegimeRow>> {
     let mut thread_counts =
         vec![1, global.threads.map_or(cores, |threads| cores.min(threads as usize))];
     thread_counts.dedup();
@@ -204,7 +211,15 @@ fn time_regimes(args: &Args, global: &Global, cores: usize, show: Show<'_>) -> O
             show(format!(
                 "{regime:<30}{game:<7}{last:>11}{threads:>9}{seconds:>9.2}{rate:>16}{spread:>9}"
             ))?;
-            rows.push(RegimeRow { regime, game, last_heap, threads, seconds, heaps_per_second, times });
+            rows.push(RegimeRow {
+                regime,
+                game,
+                last_heap,
+                threads,
+                seconds,
+                heaps_per_second,
+                times,
+            });
         }
     }
     Ok(rows)

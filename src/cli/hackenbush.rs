@@ -57,7 +57,9 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     report_floating(&picture, &floating);
     let groundless = (!floating.is_empty() && floating.len() == picture.edge_count()).then(|| {
         let ground = &args.ground;
-        format!("No edge touches the ground, `{ground}`, so the game is empty; --ground NAME names it")
+        format!(
+            "No edge touches the ground, `{ground}`, so the game is empty; --ground NAME names it"
+        )
     });
     // The drawing is made first, so that a picture too hard to solve still gets one.
     if let Some(path) = &args.svg {
@@ -109,6 +111,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
             }),
         );
     }
+    groundless.iter().try_for_each(|text| writeln!(out, "{text}."))?;
     print_game(out, ["Value", "value"], value, args.full)?;
     if let Some(weight) = weight {
         print_game(out, ["Atomic weight", "atomic weight"], weight, args.full)?;

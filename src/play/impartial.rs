@@ -142,7 +142,9 @@ impl<G: Impartial> Solver<G> {
 
     /// The nim-value of `position`.
     ///
-    /// It is an error if play can come back to a position, or if the limit is passed.
+    /// # Errors
+    ///
+    /// If play can come back to a position, or the limit is passed.
     pub fn value(&mut self, position: &G::Position) -> Result<Nimber> {
         let mut stack = Vec::new();
         let value = self.search(position.clone(), &mut stack);
@@ -153,11 +155,19 @@ impl<G: Impartial> Solver<G> {
     }
 
     /// Who wins `position`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::value`].
     pub fn outcome(&mut self, position: &G::Position) -> Result<Outcome> {
         Ok(Outcome::of_mover(self.value(position)? != Nimber::ZERO))
     }
 
     /// The options of `position` that the opponent loses.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Solver::value`].
     pub fn winning_moves(&mut self, position: &G::Position) -> Result<Vec<G::Position>> {
         let mut winning = indexmap::IndexSet::new();
         for option in self.game.options(position) {

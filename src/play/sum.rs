@@ -39,14 +39,21 @@ pub struct WinningMoves {
 
 impl Sum {
     /// Finds the value of each heap, for as long as that takes. See also [`Sum::with_runs`].
+    ///
+    /// # Errors
+    ///
+    /// If the values up to a heap cannot be computed, as when they do not fit in memory.
     pub fn new(heaps: &[(Game, u64)]) -> Result<Self> {
         Self::with_runs(heaps, Limit::default(), |game, _| Run::new(game, &Settings::default()))
     }
 
     /// Like [`Sum::new`], but `open` starts the run of each game, given its largest heap.
     ///
-    /// It is an error if a run neither reaches that heap nor proves a period within the time of
-    /// `limit`. A game with a closed form needs no run.
+    /// A game with a closed form needs no run.
+    ///
+    /// # Errors
+    ///
+    /// If a run fails, or neither reaches that heap nor proves a period within the time of `limit`.
     pub fn with_runs(
         heaps: &[(Game, u64)],
         limit: Limit,
@@ -110,7 +117,9 @@ impl Sum {
 
     /// Makes a move. The heaps that it leaves take the old heap's place.
     ///
-    /// If the move is not legal, the error says why and nothing changes.
+    /// # Errors
+    ///
+    /// If the move is not legal. The error says why, and nothing changes.
     pub fn play(&mut self, step: &Move) -> Result<()> {
         let Move { index, heap, to } = step;
         let &(game, _) =

@@ -80,7 +80,9 @@ fn as_a_set(text: &str) -> Option<ParseGameError> {
     let members = text.trim_matches(['(', ')', '[', ']']);
     let set = parse_set::rules(&format!("sub:{members}")).filter(|_| !members.is_empty())?;
     let game = Game { rules: set.ok().filter(|_| members.starts_with(char::is_numeric))? };
-    Some(ParseGameError::new(format!("`{text}` is not a code; for a subtraction set, write {game}")))
+    Some(ParseGameError::new(format!(
+        "`{text}` is not a code; for a subtraction set, write {game}"
+    )))
 }
 
 /// The error for digits without a point, with their possible readings.

@@ -24,7 +24,9 @@ pub(super) fn recognise(text: &str, shape: Shape) -> Option<Rows<'_>> {
         let fit = measure(open(Hash::Comment), separator);
         let hash = match &fit {
             Some(fit) if !fit.has_hash_name => Hash::Comment,
-            _ if text.contains(['#', '/', '%']) && measure(open(Hash::Text), separator).is_some() => {
+            _ if text.contains(['#', '/', '%'])
+                && measure(open(Hash::Text), separator).is_some() =>
+            {
                 Hash::Text
             }
             Some(_) => Hash::Comment,

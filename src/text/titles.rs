@@ -1,13 +1,26 @@
 //! Finding a column by its title.
 
 /// Titles of the column where a move or an edge starts.
-pub(crate) const FROM: &[&str] =
-    &["from", "source", "src", "parent", "position", "state", "origin", "tail", "current", "before"];
+pub(crate) const FROM: &[&str] = &[
+    "from", "source", "src", "parent", "position", "state", "origin", "tail", "current", "before",
+];
 
 /// Titles of the column where it ends.
 pub(crate) const TO: &[&str] = &[
-    "to", "target", "dst", "dest", "destination", "child", "option", "move", "movesto", "next",
-    "successor", "head", "after", "follower",
+    "to",
+    "target",
+    "dst",
+    "dest",
+    "destination",
+    "child",
+    "option",
+    "move",
+    "movesto",
+    "next",
+    "successor",
+    "head",
+    "after",
+    "follower",
 ];
 
 /// Words that may follow a title, as in `Source node`.

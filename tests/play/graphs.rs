@@ -1,7 +1,7 @@
 //! `graph`
 
 use serde_json::{Value, json};
-use sprague::play::{Convention, Graph, Outcome};
+use sprague::play::{Convention, Graph, GraphReader, Outcome};
 
 use crate::piped;
 
@@ -70,6 +70,10 @@ fn every_way_to_write_a_graph_reads_alike() {
         "from\tnote\tto\na\t\tb\na\ttake all\t石\nb\t\t石",
         "# comment\na -> b -> 石 // chain\na→石",
         "a: b, 石\nb: 石\n石:",
+        "a: b, 石\nb: 石, 石",
+        "---\na: [b, 石]\n\"b\": [石]\n石: []",
+        "sep=;\na;b\na;石\nb;石",
+        "from,to,note\na,b,see #1\na,石\nb,石,\"two\nlines\"\nfrom,to,note",
         "\"a\"\t\"b\"\na\t石\nb\t石\n石",
         "/* c */ strict digraph G { rankdir=LR; node [shape=box]\n a:n -> {b \"石\"} [label=\"]\"]; subgraph s { b -> 石 } }",
     ] {
@@ -84,11 +88,62 @@ fn every_way_to_write_a_graph_reads_alike() {
     assert_eq!(positions(&[], "1,1 -> 0,1\n0,1 -> 0,0")["0,1"]["moves"], json!(["0,0"]));
 }
 
+/// Each position's name and value, in the order in which they were named.
+fn values(text: &str) -> String {
+    let graph: Graph = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
+    let solution = graph.solve(Convention::Normal);
+    let each = solution.positions().map(|at| format!("{}={}", at.name(), at.value().get()));
+    each.collect::<Vec<_>>().join("|")
+}
+
+#[test]
+fn names_are_never_cut() {
+    for (text, expected) in [
+        ("from,to\n5,3 2\n3 2,\n3,\n2,", "5=1|3 2=0|3=0|2=0"),
+        ("turn #1,turn #2\nturn #2,over", "turn #1=0|turn #2=1|over=0"),
+        ("from,to\n#1,end", "#1=1|end=0"),
+        ("from;to\nL: 1;R: 2\nR: 2;end", "L: 1=0|R: 2=1|end=0"),
+        ("from,to\n\"x\\\",y", "x\\=1|y=0"),
+        ("game is over\na -> game is over", "game is over=0|a=1"),
+        ("a \"b c\"\nb c", "a=1|b c=0"),
+        ("a: [1,2]\n[1,2]: b", "a=0|[1,2]=1|b=0"),
+    ] {
+        assert_eq!(values(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn dot_is_read_as_graphviz_reads_it() {
+    for (body, expected) in [
+        ("subgraph g { p -> q } r -> subgraph g { }", "p=1|q=0|r=2"),
+        ("subgraph g { p -> q } subgraph h { r -> subgraph g { q } }", "p=1|q=0|r=1"),
+        ("r -> subgraph g { p } subgraph g { q -> p }", "r=1|p=0|q=1"),
+        (r#""p\\q" -> t; r -> "p\q""#, r"p\\q=1|t=0|r=1|p\q=0"),
+    ] {
+        assert_eq!(values(&format!("digraph {{ {body} }}")), expected, "{body}");
+    }
+}
+
+#[test]
+fn limits_end_the_reading() {
+    let side = |letter: char| (0..1000).map(|n| format!("{letter}{n} ")).collect::<String>();
+    let dense = format!("digraph {{ {{{}}} -> {{{}}} }}", side('a'), side('b'));
+    assert!(piped(&["graph", "--memory", "5MB"], &dense).stderr.contains("not enough memory"));
+    assert!(piped(&["graph", "--time", "0s"], &dense).stderr.contains("time ran out"));
+    let stopped = GraphReader::new().on_progress(|_| std::ops::ControlFlow::Break(())).read(&dense);
+    assert!(matches!(stopped, Err(sprague::Error::Stopped)));
+    assert_eq!(GraphReader::new().memory(50_000_000).read(&dense).unwrap().move_count(), 1_000_000);
+}
+
 #[test]
 fn doubtful_readings_are_noted() {
     for (text, note) in [
         ("from,to\na,b", "line 1 was read as a header"),
         ("von,nach\na,b\nb,c", "if it is a header"),
+        ("left,right\nx,y", "if it is a header"),
+        ("a,b #1\nb,c", "`#1` was read as a comment"),
+        ("a,b\nb,c\nall done", "`all done` was read as a move"),
+        ("digraph { 3_2 -> 2_2 }", "Graphviz splits it"),
         ("a -> game over", "`game over` was read as one position"),
         ("a End\nb end", "`End` and `end`"),
         ("from,to,label\na,,x", "line 2 names only one position"),
@@ -108,6 +163,10 @@ fn bad_graphs_are_refused_with_the_cause() {
         ("a b\na b c", "line 2: found 3 fields"),
         ("a -> b, c", "one position or several"),
         ("a \"b", "line 1: a quotation"),
+        ("a,b\nb,\"c\nc,d", "line 2: a quotation"),
+        ("{\"x\": [\"y\"],\n\"y\": []}", "JSON"),
+        ("x:\n  - y", "YAML"),
+        ("<?xml version=\"1.0\"?>", "XML"),
         ("# nothing", "no positions"),
         ("graph { a -- b }", "direction"),
         ("digraph {\na -> }", "line 2: expected a position"),

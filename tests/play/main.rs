@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod files;
 mod graphs;
 mod heaps;
 mod own_games;

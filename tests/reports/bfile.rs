@@ -18,6 +18,16 @@ fn files_read_as_they_are_really_saved() {
         clean.replace(' ', "\t").replace('\n', " \n\n  "),
         clean.replace('\n', " # a term\n"),
         clean.trim_end().into(),
+        clean.replace(' ', ",").replace('\n', ".0,checked by hand\n"),
+        format!(
+            "Kayles\nby;n;a(n)\n{}",
+            clean
+                .lines()
+                .map(|line| format!("me;{}\n", line.replace(' ', ";")))
+                .collect::<String>()
+        ),
+        format!(",value\n{}", clean.replace(' ', ",")),
+        clean.lines().map(|line| format!("{}, ", line.split_once(' ').unwrap().1)).collect(),
     ] {
         let (code, said) = check("kayles", &text);
         assert!(code == 0 && said.contains("all 101 terms match"), "{said}");
@@ -46,6 +56,49 @@ fn another_offset_is_pointed_out() {
     assert!(check("0.6", unheaded).1.contains("--from 0"));
     assert!(check("A046695", &early).1.contains("looks like an OEIS entry"));
     assert!(check("0.4 --json", &text).1.contains(r#""matches_from":2"#));
+}
+
+#[test]
+fn a_pasted_data_line_is_checked() {
+    for text in
+        ["0, 1, 2, 3, 1,\n4, 3, 2, 1, 4", "%I A1\n%S A1 0,1,2,3,1,\n%T A1 4,3,2,1,4\n%N A1 Kayles"]
+    {
+        assert!(check("kayles", text).1.contains("all 10 terms match"), "{text}");
+        let (code, said) = check("kayles", &text.replace("3,2", "3,7").replace("3, 2", "3, 7"));
+        assert!(code == 1 && said.contains("a(7) is 7"), "{said}");
+    }
+    assert!(check("kayles", "0, 1, 2,\n3, 1, 9").1.contains("line 2: a(5) is 9"));
+}
+
+#[test]
+fn a_row_that_a_spreadsheet_broke_is_named() {
+    let (code, said) = check("kayles", "n,value\n0,0\n1,1\n#REF!,2\n");
+    assert!(code == 0 && said.contains("warning") && said.contains("line 4, `#REF!,2`"), "{said}");
+}
+
+#[test]
+fn derived_sequences_are_checked() {
+    for flag in ["--heaps-with 1", "--record-heaps", "--record-values"] {
+        let listing = format!("values 0.6 -n 3000 {flag} --format bfile");
+        assert_eq!(check("0.6", &printed(&format!("{listing} --from 7"))).0, 0, "{flag}");
+        let bare = printed(&format!("{listing} --no-header"));
+        assert_eq!(check(&format!("0.6 {flag}"), &bare).0, 0, "{flag}");
+        let (code, said) = check("0.6", &bare);
+        assert!(code == 1 && said.contains(flag), "{said}");
+    }
+    let zeros = "0, 1, 2, 4, 7, 10, 20, 23, 26, 50";
+    assert!(check("grundy", zeros).1.contains("lists the zeros"));
+    assert!(check("grundy --heaps-with 0", &zeros[3..]).1.contains("--heaps-with 0 --from 1"));
+    for (game, text, cause) in [
+        ("grundy --heaps-with 0", "0, 1, 2, 4, 7, 20", "have 10 there"),
+        ("grundy --heaps-with 0", "0, 1, 2, 4, 7, 9", "do not have 9"),
+        ("kayles --record-values", "0, 1, 2, 3, 4, 6, 7, 8, 9", "do not have 9"),
+        ("kayles --heaps-with 5", "1 28\n2 1000000000000000000", "line 2"),
+        ("sub:squares --record-values --time 0s", "0, 1, 2", "time ran out"),
+    ] {
+        let (code, said) = check(game, text);
+        assert!(code == 1 && said.contains(cause), "{game}: {said}");
+    }
 }
 
 #[test]

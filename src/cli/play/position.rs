@@ -17,7 +17,10 @@ pub fn read(words: &[String]) -> Outcome<Vec<(Game, u64)>> {
     };
     let words = bracketed(words);
     for word in words.iter().map(|word| word.trim()).filter(|word| !["", "+"].contains(word)) {
-        if current.as_ref().is_some_and(|(_, before)| *before == sum.len()) && word.starts_with('{') && !word.contains(':') {
+        if current.as_ref().is_some_and(|(_, before)| *before == sum.len())
+            && word.starts_with('{')
+            && !word.contains(':')
+        {
             return Err(Failure::usage(format!(
                 "`{word}` is a subtraction set; write heaps as `3 4 5` or `(3, 4, 5)`"
             )));
@@ -93,7 +96,8 @@ pub fn sizes(word: &str) -> Result<Vec<u64>, String> {
         Err(problem) => {
             // In `2^10+1` and `1e+3` the plus is part of one number.
             let plus = if word.contains(['^', 'e', 'E']) { ',' } else { '+' };
-            let items: Vec<_> = word.split([',', ' ', ';', plus]).filter(|item| !item.is_empty()).collect();
+            let items: Vec<_> =
+                word.split([',', ' ', ';', plus]).filter(|item| !item.is_empty()).collect();
             let sizes: Result<_, _> = items.iter().copied().map(numbers::count).collect();
             sizes.ok().filter(|_| items.len() > 1).ok_or(problem)
         }

@@ -158,16 +158,22 @@ fn check_derived(
 ) -> Outcome {
     let Check { name, bfile, .. } = *check;
     let lists_values = sequence == Sequence::RecordValues;
-    let last = bfile.terms().last().and_then(|&heap| heap.try_into().ok()).filter(|_| !lists_values);
+    let last =
+        bfile.terms().last().and_then(|&heap| heap.try_into().ok()).filter(|_| !lists_values);
     let watch = progress::watch_for(run, last, check.time.or(lists_values.then_some(RECORD_TIME)));
-    let wrong = bfile.first_wrong_in(run, sequence, from).map_err(|error| check.unfinished(error))?;
+    let wrong =
+        bfile.first_wrong_in(run, sequence, from).map_err(|error| check.unfinished(error))?;
     drop(watch);
 
     let (game, terms) = (run.game().title(), bfile.terms().len());
     if check.json {
-        let first_wrong = wrong.as_ref().map(|WrongEntry { line, index, found, expected, .. }| {
-            Entry { line: *line, n: *index, found: *found, expected: *expected }
-        });
+        let first_wrong =
+            wrong.as_ref().map(|WrongEntry { line, index, found, expected, .. }| Entry {
+                line: *line,
+                n: *index,
+                found: *found,
+                expected: *expected,
+            });
         let answer = DerivedAnswer {
             game: run.game().to_string(),
             ok: wrong.is_none(),

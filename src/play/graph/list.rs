@@ -34,7 +34,8 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
         let doubts = list.doubts;
         let is_used = |title: &String| builder.names.find(title).is_some();
         let is_one_name = |line: &&str| builder.names.find(line).is_some();
-        if header.as_ref().is_some_and(|header| ends.iter().any(|&at| is_used(&header.titles[at]))) {
+        if header.as_ref().is_some_and(|header| ends.iter().any(|&at| is_used(&header.titles[at])))
+        {
             // `source sink` is a move after all, since other lines name those positions.
             shape.opening = |_| Opening::Data;
             builder.restart();
@@ -70,7 +71,8 @@ impl<'a> List<'a, '_, '_> {
         let mut list_is_open = false;
         while let Some(row) = rows.next_row()? {
             let is_free = row.split != Split::Table;
-            let bullet = row.text.starts_with("- ") && row.split == Split::Arrows && row.cells[0] != "-";
+            let bullet =
+                row.text.starts_with("- ") && row.split == Split::Arrows && row.cells[0] != "-";
             if is_free && (bullet || list_is_open && row.text.starts_with("- ")) {
                 return Err(Error::Refused(format!(
                     "line {}: a list with dashes, as in YAML or Markdown, cannot be read; write \
@@ -84,7 +86,8 @@ impl<'a> List<'a, '_, '_> {
                 self.builder.number(row.text)?;
             } else if let Some((from, options)) = sides {
                 let options = options.trim();
-                let inner = options.strip_prefix(['[', '{']).and_then(|o| o.strip_suffix([']', '}']));
+                let inner =
+                    options.strip_prefix(['[', '{']).and_then(|o| o.strip_suffix([']', '}']));
                 let inner = inner.filter(|inner| {
                     !inner.contains(['[', '{'])
                         && *brackets_list.get_or_insert_with(|| {
@@ -114,7 +117,8 @@ impl<'a> List<'a, '_, '_> {
     fn add_row(&mut self, row: &Row<'a>, width: usize) -> Result<()> {
         let Self { builder, doubts, .. } = self;
         let is_long = (width..row.cells.len()).any(|column| row.cell(column).is_some());
-        if row.split == Split::Unusual || row.split == Split::Usual && doubts.divided.len() < TYPED {
+        if row.split == Split::Unusual || row.split == Split::Usual && doubts.divided.len() < TYPED
+        {
             doubts.divided.push(row.text);
         }
         match self.ends.map(|column| row.cell(column)) {

@@ -105,10 +105,14 @@ fn foreign_format(text: &str) -> Option<&'static str> {
     let start: String = text.chars().take(80).flat_map(char::to_lowercase).collect();
     let first_line = start.lines().next()?.trim_end();
     // Names such as `[1, 2]` and `{a, b}` open with a bracket too.
-    let has_key = first_line.contains("\":") || first_line.contains("':") || first_line.contains(": [");
-    let is_nested = first_line.starts_with("[[")
-        && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
-    if ["{", "["].contains(&first_line) || is_nested || has_key && (start.starts_with('{') || start.starts_with("[{")) {
+    let has_key =
+        first_line.contains("\":") || first_line.contains("':") || first_line.contains(": [");
+    let is_nested =
+        first_line.starts_with("[[") && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    if ["{", "["].contains(&first_line)
+        || is_nested
+        || has_key && (start.starts_with('{') || start.starts_with("[{"))
+    {
         return Some("JSON");
     }
     let opens = |openings: &[&str]| openings.iter().any(|opening| start.starts_with(opening));

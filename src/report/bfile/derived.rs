@@ -110,7 +110,13 @@ fn candidates(value: Option<u128>) -> impl Iterator<Item = Sequence> {
 }
 
 /// Up to `count` terms from the heaps `from..=last`, just as a listing gives them.
-fn terms(run: &mut Run, sequence: Sequence, from: u64, last: u64, count: usize) -> Result<Vec<u128>> {
+fn terms(
+    run: &mut Run,
+    sequence: Sequence,
+    from: u64,
+    last: u64,
+    count: usize,
+) -> Result<Vec<u128>> {
     let listing = Listing::new(Format::Bfile).without_heading();
     let mut text = Vec::new();
     listing.sequence(sequence).max_terms(count as u64).write(&mut text, run, from..=last)?;

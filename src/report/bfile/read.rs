@@ -22,7 +22,8 @@ pub(super) fn read(text: &str) -> Result<BFile, BFileError> {
         match read_heading(line) {
             Some(Contents::Values(lead)) => file.lead = lead,
             Some(Contents::Derived(name)) => {
-                let from = line.split_once(", from heap ").and_then(|(_, rest)| rest.split(' ').next());
+                let from =
+                    line.split_once(", from heap ").and_then(|(_, rest)| rest.split(' ').next());
                 file.derived = Some((name.into(), from.and_then(|n| n.parse().ok()).unwrap_or(0)));
             }
             None => {}
