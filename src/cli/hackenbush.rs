@@ -53,6 +53,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let refused =
         |error| failure(&error, format_args!("{}: {}", input::name(&args.file), explain(&error)));
     let picture = Picture::read(&input::read_text(&args.file)?, &args.ground).map_err(refused)?;
+    picture.notes().iter().for_each(|text| note(format_args!("note: {text}")));
     let floating = picture.floating_edges();
     report_floating(&picture, &floating);
     let groundless = (!floating.is_empty() && floating.len() == picture.edge_count()).then(|| {

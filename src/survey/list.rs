@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::row::SPREADSHEET_PREFIX;
-use crate::text::{ANY_WIDTH, Opening, Row, Rows, Shape, Split, titles};
+use crate::text::{ANY_WIDTH, Opening, Row, Rows, Shape, Split, broken_lines, titles};
 use crate::{Error, Game, Result};
 
 /// The most games in one survey.
@@ -42,9 +42,13 @@ impl GameList {
     ///
     /// If the list would pass 2^20 games.
     pub fn add_file(&mut self, text: &str) -> Result<()> {
-        let mut rows = Rows::new(text, Shape { width: ANY_WIDTH, opening, header_decides: true });
+        let mut rows =
+            Rows::new(text, Shape { header_decides: true, ..Shape::new(ANY_WIDTH, opening) });
         let column = rows.header.as_ref().and_then(|header| titles::column(&header.titles, TITLES));
         let width = rows.width;
+        for (line, text) in broken_lines(text) {
+            self.refuse(text, format!("line {line}: it starts with a spreadsheet's error"));
+        }
         loop {
             let row = match rows.next_row() {
                 Ok(Some(row)) => row,
@@ -229,5 +233,6 @@ mod tests {
         assert_eq!(list.games().count(), 2);
         let bad: Vec<_> = list.unreadable().map(|(text, why)| (text, &why[..7])).collect();
         assert_eq!(bad, [("0.x?", "line 2:"), ("77", "line 3:")]);
+        assert_eq!(codes("game,note\n#REF!,x\n#0.6,y\n0.77,z"), ["#REF!,x", "0.77"]);
     }
 }

@@ -19,6 +19,15 @@ const TITLE_LINES: usize = 10;
 /// A width that no row has, so that each line is split at its strongest separator.
 pub(crate) const ANY_WIDTH: usize = usize::MAX;
 
+/// What a spreadsheet writes for a broken formula.
+const BROKEN: [&str; 7] = ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+
+/// The lines that start with a spreadsheet's error, and so would pass for comments, from line 1.
+pub(crate) fn broken_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = if text.contains('#') { text } else { "" }.lines();
+    (1..).zip(lines).filter(|(_, line)| BROKEN.iter().any(|word| line.starts_with(word)))
+}
+
 /// A row that is neither blank nor a comment.
 #[derive(Debug, Default)]
 pub(crate) struct Row<'a> {
@@ -70,6 +79,14 @@ pub(crate) struct Shape {
     pub opening: fn(&Row<'_>) -> Opening,
     /// Whether a table's header makes the file a table even if some rows do not fit.
     pub header_decides: bool,
+    /// Whether `#1,2` below a table's header is a row, even if no other cell starts with `#`.
+    pub hash_opens_row: bool,
+}
+
+impl Shape {
+    pub fn new(width: usize, opening: fn(&Row<'_>) -> Opening) -> Self {
+        Self { width, opening, header_decides: false, hash_opens_row: false }
+    }
 }
 
 /// The row that names the columns.
@@ -178,7 +195,7 @@ mod tests {
             true => Opening::Header,
             false => Opening::Title,
         };
-        let mut rows = Rows::new(text, Shape { width, opening, header_decides: false });
+        let mut rows = Rows::new(text, Shape::new(width, opening));
         let mut all = Vec::new();
         while let Some(row) = rows.next_row().unwrap() {
             all.push(format!("{}:{}", row.line, row.cells.join("|")));

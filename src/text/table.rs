@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::{Form, OpenQuote, Row, Rows, Shape, Split, free};
+use super::{Form, Header, OpenQuote, Row, Rows, Shape, Split, free};
 
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
@@ -21,25 +21,27 @@ pub(super) fn recognise(text: &str, shape: Shape) -> Option<Rows<'_>> {
             let mut rows = start();
             if rows.find_header(shape) && rows.width > 1 { rows } else { start() }
         };
-        let fit = measure(open(Hash::Comment), separator);
-        let hash = match &fit {
-            Some(fit) if !fit.has_hash_name => Hash::Comment,
-            _ if text.contains(['#', '/', '%'])
-                && measure(open(Hash::Text), separator).is_some() =>
-            {
-                Hash::Text
-            }
-            Some(_) => Hash::Comment,
-            None => {
-                // An untitled column, such as one that numbers the rows, is a sure sign too.
-                let rows = open(Hash::Comment);
-                let untitled = rows.header.as_ref()?.titles[0].is_empty();
-                return (shape.header_decides || untitled).then_some(rows);
-            }
-        };
-        let mut rows = open(hash);
-        rows.doubt = fit.filter(|_| hash == Hash::Comment).and_then(|fit| fit.doubt);
-        Some(rows)
+        let as_comments = measure(open(Hash::Comment), separator);
+        let mut rows = open(Hash::Comment);
+        let Fit { has_hash_name, hidden_row, tight_comment } =
+            as_comments.clone().unwrap_or_default();
+        let is_below_header = |line| rows.header.as_ref().is_some_and(|header| line > header.line);
+        let opens_row = shape.hash_opens_row && hidden_row.is_some_and(is_below_header);
+        if (as_comments.is_none() || has_hash_name || opens_row)
+            && text.contains(['#', '/', '%'])
+            && measure(open(Hash::Text), separator).is_some()
+        {
+            rows = open(Hash::Text);
+            rows.doubt = hidden_row.filter(|_| !has_hash_name).map(|line| {
+                format!("line {line} was read as a row; to make it a comment, start it with `# `")
+            });
+            return Some(rows);
+        }
+        let hidden = hidden_row.map(|line| format!("line {line} was skipped as a comment"));
+        rows.doubt = tight_comment.or(hidden);
+        // An untitled first column, such as one that numbers the rows, is a sure sign of a table.
+        let decides = |header: &Header| shape.header_decides || header.titles[0].is_empty();
+        (as_comments.is_some() || rows.header.as_ref().is_some_and(decides)).then_some(rows)
     })
 }
 
@@ -52,11 +54,14 @@ enum Hash {
 }
 
 /// What was seen in rows that all fit.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Fit {
     /// Whether a cell such as `#2` shows that a line starting with `#` may be a row.
     has_hash_name: bool,
-    doubt: Option<String>,
+    /// The last line that was skipped as a comment, but looks like a row.
+    hidden_row: Option<usize>,
+    /// A note on the first comment that may be the end of a name, as in `a,move #2`.
+    tight_comment: Option<String>,
 }
 
 /// Checks that every row has `rows.width` cells, or is a lone name.
@@ -81,17 +86,18 @@ fn measure(mut rows: Rows<'_>, separator: u8) -> Option<Fit> {
             is_table = is_table || !free::explains(row.text, separator);
         }
         fit.has_hash_name |= row.cells.iter().any(|cell| cell.starts_with('#'));
-        if fit.doubt.is_none() && records.comment.starts_with('#') && !is_remark(records.comment) {
-            fit.doubt = Some(format!(
+        if fit.tight_comment.is_none()
+            && records.comment.starts_with('#')
+            && !is_remark(records.comment)
+        {
+            fit.tight_comment = Some(format!(
                 "line {}: `{}` was read as a comment; if it is part of a name, put that in quotes",
                 row.line, records.comment
             ));
         }
     }
-    if let Some(line) = records.hid_row {
-        fit.has_hash_name |= header.is_some_and(|header| line > header.line);
-        fit.doubt.get_or_insert(format!("line {line} was skipped as a comment"));
-    }
+    fit.hidden_row = records.hid_row;
+    fit.has_hash_name |= records.hid_hash_name;
     // A line such as `b c` among `a,b` is a row in free form, unless it is a name used elsewhere.
     if is_table && !lone.is_empty() {
         let mut again = Records::new(records.text, separator, records.hash);
@@ -120,6 +126,8 @@ pub(super) struct Records<'a> {
     comment: &'a str,
     /// The latest line that was skipped as a comment, but looks like a row.
     hid_row: Option<usize>,
+    /// Whether a later cell of such a line starts with `#` too.
+    hid_hash_name: bool,
 }
 
 impl<'a> Records<'a> {
@@ -127,7 +135,16 @@ impl<'a> Records<'a> {
         let mut format = csv::ReaderBuilder::new();
         format.has_headers(false).flexible(true).delimiter(separator);
         let (reader, record) = (format.from_reader(text.as_bytes()), csv::ByteRecord::new());
-        Box::new(Self { text, separator, hash, reader, record, comment: "", hid_row: None })
+        Box::new(Self {
+            text,
+            separator,
+            hash,
+            reader,
+            record,
+            comment: "",
+            hid_row: None,
+            hid_hash_name: false,
+        })
     }
 
     /// Fills `row`, unless the text has ended.
@@ -155,6 +172,8 @@ impl<'a> Records<'a> {
                 let like_a_row = self.record.len() > 1 && !is_remark(self.comment);
                 if !like_a_row || self.hash == Hash::Comment {
                     self.hid_row = like_a_row.then_some(row.line).or(self.hid_row);
+                    let mut later = self.record.iter().skip(1);
+                    self.hid_hash_name |= like_a_row && later.any(|cell| cell.starts_with(b"#"));
                     continue;
                 }
             }

@@ -10,6 +10,8 @@ fn every_way_to_write_a_picture_reads_alike() {
     for text in [
         "ground a blue\na b red\nb",
         ",from,to,colour\n0,ground,a,blue\n1,a,b,red",
+        "from,to,colour\nground,a,blue\na,b,red\n#b,a,red",
+        "from,to,colour\nground,#1,blue\n#1,#2,red",
         ",u,v,Color\n0,ground,a,blue\n1,a,b,red",
         "My stalk\n\nEdge colour;note;Source;Target\nB;;Ground;joint #1\nR;x, y;joint #1;b",
         "My stalk\nfrom to colour\nground a blue # first\na b red",

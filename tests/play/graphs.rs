@@ -145,6 +145,10 @@ fn doubtful_readings_are_noted() {
         ("a,b\nb,c\nall done", "`all done` was read as a move"),
         ("digraph { 3_2 -> 2_2 }", "Graphviz splits it"),
         ("a -> game over", "`game over` was read as one position"),
+        ("from,to\n2,1.0\n1,", "`1.0` and `1`"),
+        ("a caf\u{e9}\ncafe\u{301} b", "different positions"),
+        ("a b\n#REF! c", "line 2 starts with a spreadsheet's error"),
+        ("from,to\n#a,b\nb,c", "line 2 was read as a row"),
         ("a End\nb end", "`End` and `end`"),
         ("from,to,label\na,,x", "line 2 names only one position"),
     ] {

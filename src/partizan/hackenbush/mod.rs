@@ -108,11 +108,16 @@ impl Link {
 pub struct Picture {
     names: IndexSet<Box<str>, FxBuildHasher>,
     links: Vec<Link>,
+    notes: Vec<String>,
 }
 
 impl Default for Picture {
     fn default() -> Self {
-        Self { names: [GROUND.0.into()].into_iter().collect(), links: Vec::new() }
+        Self {
+            names: [GROUND.0.into()].into_iter().collect(),
+            links: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Colour, GROUND, Picture};
 use crate::partizan::error::{Error, Result, excerpt};
-use crate::text::{Opening, Row, Rows, Shape, titles};
+use crate::text::{Opening, Row, Rows, Shape, broken_lines, titles};
 
 impl FromStr for Colour {
     type Err = Error;
@@ -42,7 +42,11 @@ impl Picture {
     pub fn read(text: &str, ground: &str) -> Result<Self> {
         let ground = if ground.eq_ignore_ascii_case(GROUND.0) { GROUND.0 } else { ground };
         let mut picture = Self { names: [ground.into()].into_iter().collect(), ..Self::new() };
-        let mut rows = Rows::new(text, Shape { width: 3, opening, header_decides: false });
+        let mut rows = Rows::new(text, Shape::new(3, opening));
+        if let Some((line, _)) = broken_lines(text).next() {
+            return Err(Error::syntax(format!("line {line} starts with a spreadsheet's error")));
+        }
+        picture.notes.extend(rows.doubt.take());
         let named = rows.header.as_ref().and_then(|header| columns(&header.titles));
         let (columns, width) = (named.unwrap_or([0, 1, 2]), rows.width);
         while let Some(row) = rows.next_row().map_err(Error::syntax)? {
@@ -67,6 +71,11 @@ impl Picture {
             }
         }
         Ok(picture)
+    }
+
+    /// What the reader had to decide, such as that a line is a comment. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reading an edge list: one move a line.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::build::{Builder, Names};
 use crate::text::{self, ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, Split, titles};
@@ -22,7 +23,7 @@ fn columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
 
 pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
     let opening = |row: &Row<'_>| columns(&row.cells).map_or(Opening::Title, |_| Opening::Header);
-    let mut shape = Shape { width: 2, opening, header_decides: false };
+    let mut shape = Shape { hash_opens_row: true, ..Shape::new(2, opening) };
     let mut known = Names::default();
     // Only the names tell whether a line was read rightly, so the file may be read again.
     loop {
@@ -47,6 +48,10 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
                 let above = above[usize::from(header.skipped == 0)];
                 format!("line {} was read as a header{above}", header.line)
             }));
+            let broken = text::broken_lines(text).next();
+            builder.notes.extend(
+                broken.map(|(line, _)| format!("line {line} starts with a spreadsheet's error")),
+            );
             return doubts.settle(builder);
         }
     }
@@ -223,7 +228,7 @@ impl<'a> Doubts<'a> {
         builder.notes.extend(self.spaced.map(|(line, text)| {
             format!("line {line}: `{text}` was read as a move; if it is one name, put it in quotes")
         }));
-        builder.notes.extend(case_twins(&builder.names));
+        builder.notes.extend(twins(&builder.names));
         if let Some((line, [from, to])) = self.lonely.filter(|_| self.moves > 1) {
             builder.notes.push(format!(
                 "line {line} was read as a move from `{from}` to `{to}`, which no other move \
@@ -234,11 +239,20 @@ impl<'a> Doubts<'a> {
     }
 }
 
-/// A note on two names that differ only in letter case, which may be a slip.
-fn case_twins(names: &Names) -> Option<String> {
+/// A note on two names that may be meant as one: `End` and `end.`, `2` and `2.0`, or two ways to
+/// encode an accent.
+fn twins(names: &Names) -> Option<String> {
     let mut seen = FxHashMap::default();
     (0..names.len().min(TYPED) as u32).map(|index| names.get(index)).find_map(|name| {
-        let twin = seen.insert(name.to_lowercase(), name)?;
+        let plain: String = name.nfkc().flat_map(char::to_lowercase).collect();
+        // Stops are often part of a board, as in `x..` and `x.`, so only a word loses one.
+        let word = plain
+            .strip_suffix('.')
+            .filter(|word| word.len() > 2 && word.chars().all(char::is_alphanumeric));
+        let number =
+            plain.parse::<f64>().ok().filter(|_| plain.contains(".0") || plain.contains("e+"));
+        let key = number.map_or_else(|| word.unwrap_or(&plain).into(), |number| number.to_string());
+        let twin = seen.insert(key, name)?;
         Some(format!("`{twin}` and `{name}` were read as different positions"))
     })
 }

@@ -2,17 +2,16 @@
 
 use super::{BFile, BFileError};
 use crate::report::listing::{Contents, read_heading};
-use crate::text::{ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, titles};
+use crate::text::{ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, Split, broken_lines, titles};
 
 /// Titles of the column of n, and of the column of a(n). The most trusted come first.
 const INDEX: &[&str] = &["n", "heap", "heapsize", "size", "index", "i", "k"];
 const TERM: &[&str] = &["an", "value", "nimvalue", "gn", "grundy", "nimber", "g", "term", "heap"];
 
-/// What a spreadsheet writes for a broken formula. A row that starts so passes for a comment.
-const BROKEN: [&str; 7] = ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
-
 /// What stands before the terms in a copy of an OEIS entry.
 const LABELS: [&str; 4] = ["DATA", "%S", "%T", "%U"];
+
+const ELLIPSES: [&str; 2] = ["...", "…"];
 
 pub(super) fn read(text: &str) -> Result<BFile, BFileError> {
     let text = text.trim_start_matches('\u{feff}');
@@ -29,29 +28,15 @@ pub(super) fn read(text: &str) -> Result<BFile, BFileError> {
             None => {}
         }
     }
-    let mut first_rows = Rows::free(text, ANY_WIDTH);
-    let mut first = Vec::new();
-    while first.len() < 2 {
-        match first_rows.next_row() {
-            Ok(Some(row)) if first.is_empty() && is_heading(row) => {}
-            Ok(Some(row)) => first.push((row.cells.len(), row.cell(0).and_then(whole))),
-            Ok(None) => break,
-            Err(_) => {}
-        }
-    }
-    let is_numbered = match first[..] {
-        [(2, _), ..] | [(_, None), ..] => true,
-        [(3.., Some(n)), (_, Some(next))] => n.checked_add(1) == Some(next),
-        _ => false,
-    };
+    let (width, is_numbered) = first_rows(text);
     let labelled = |line: &str| LABELS[1..].iter().any(|label| line.starts_with(label));
-    match Rows::new(text, shape(first.first().map_or(2, |&(width, _)| width.max(2)))) {
+    match Rows::new(text, shape(width)) {
         rows if rows.header.is_some() => file.read_rows(rows, text)?,
         _ if text.starts_with("DATA") || text.lines().any(labelled) => file.read_data(text)?,
         rows if is_numbered => file.read_rows(rows, text)?,
         _ => file.read_data(text)?,
     }
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| is_broken(line));
+    let mut lines = broken_lines(text);
     if let Some((line, _)) = lines.next() {
         let more = lines.count();
         let more = if more > 0 { format!(", and so were {more} more") } else { String::new() };
@@ -60,13 +45,48 @@ pub(super) fn read(text: &str) -> Result<BFile, BFileError> {
     if file.terms.is_empty() { Err(BFileError::Empty) } else { Ok(file) }
 }
 
+/// How many cells the first row of terms has, and whether the rows are numbered.
+///
+/// A DATA line that was wrapped looks like a table of numbers, but its rows do not count upwards.
+fn first_rows(text: &str) -> (usize, bool) {
+    const TRIED: usize = 4;
+    let (mut rows, mut seen) = (Rows::free(text, ANY_WIDTH), Vec::new());
+    while seen.len() < TRIED {
+        match rows.next_row() {
+            Ok(Some(row)) if seen.is_empty() && is_heading(row) => {}
+            Ok(Some(row)) if seen.is_empty() && row.text.starts_with(['[', '{', '(']) => break,
+            Ok(Some(row)) => {
+                let number = row.cell(0).and_then(whole);
+                let is_word = |cell: &str| whole(cell).is_none() && !ELLIPSES.contains(&cell);
+                if seen.is_empty()
+                    && (row.cells.len() == 2 || row.cells.iter().any(|cell| is_word(cell)))
+                {
+                    return (row.cells.len().max(2), true);
+                }
+                seen.push((row.cells.len(), number));
+            }
+            Ok(None) => break,
+            Err(_) => {}
+        }
+    }
+    let follows = |pair: &[(usize, Option<i128>)]| {
+        (pair[0].0, pair[0].1.and_then(|n| n.checked_add(1))) == pair[1]
+    };
+    match seen[..] {
+        [(width @ 3.., _), _, ..] => (width, seen.windows(2).all(follows)),
+        _ => (2, false),
+    }
+}
+
 fn shape(width: usize) -> Shape {
     let opening = |row: &Row<'_>| match is_heading(row) {
         false => Opening::Data,
+        // Spaces do not tell where a title such as `nim value` ends.
+        true if row.split != Split::Table && row.cells.len() != 2 => Opening::Title,
         true if columns(&row.cells).is_some() => Opening::Header,
         true => Opening::Title,
     };
-    Shape { width, opening, header_decides: false }
+    Shape::new(width, opening)
 }
 
 /// The columns of n and of a(n), if these cells are a header.
@@ -75,9 +95,7 @@ fn columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
     // pandas leaves its index without a title.
     let untitled = cells[0].as_ref().is_empty().then_some(0);
     let index = titles::column(cells, INDEX).filter(|&index| index != term).or(untitled)?;
-    // A sentence such as `Table of n, a(n) for n = 0..99` is no header.
-    let is_prose = |cell: &str| cell.contains("..") || ["=", "of", "for", "the"].contains(&cell);
-    (!cells.iter().any(|cell| is_prose(cell.as_ref()))).then_some([index, term])
+    Some([index, term])
 }
 
 /// Whether a row above the terms is words, and not a term whose number is misspelt.
@@ -85,11 +103,6 @@ fn is_heading(row: &Row<'_>) -> bool {
     let like_a_term = matches!(&row.cells[..], [_, term] if whole(term).is_some());
     let first = row.cells.iter().find(|cell| !cell.is_empty());
     !like_a_term && first.is_some_and(|cell| cell.starts_with(char::is_alphabetic))
-}
-
-fn is_broken(line: &str) -> bool {
-    let line = line.trim_start_matches(['"', ' ']);
-    line.starts_with('#') && BROKEN.iter().any(|word| line.starts_with(word))
 }
 
 fn excerpt(text: &str, line: usize) -> String {
@@ -112,7 +125,7 @@ fn whole(text: &str) -> Option<i128> {
         Some((mantissa, exponent)) => (mantissa, Some(exponent.parse::<usize>().ok()?)),
         None => (text, None),
     };
-    let (head, tail) = text.split_once(['.', ','])?;
+    let (head, tail) = text.split_once(['.', ',', ' ', '\u{a0}', '\u{202f}'])?;
     let groups = || text.split([',', ' ', '\u{a0}', '\u{202f}']);
     let may_be_grouped = shift.is_none() && head != "0" && head.len() <= 3;
     if may_be_grouped && groups().count() > 1 && groups().skip(1).all(|group| group.len() == 3) {
@@ -120,7 +133,8 @@ fn whole(text: &str) -> Option<i128> {
     }
     let (digits, zeros) = tail.split_at_checked(shift.unwrap_or(0))?;
     let is_exact = zeros.bytes().all(|byte| byte == b'0') && !(may_be_grouped && tail.len() == 3);
-    format!("{head}{digits}").parse().ok().filter(|_| is_exact)
+    let has_point = text[head.len()..].starts_with(['.', ',']);
+    format!("{head}{digits}").parse().ok().filter(|_| is_exact && has_point)
 }
 
 impl BFile {
@@ -142,10 +156,10 @@ impl BFile {
             self.notes.push("the first two columns were read as n and a(n)".into());
         }
         while let Some(row) = rows.next_row().map_err(|OpenQuote { line }| malformed(text, line))? {
-            if is_broken(row.text) || row.text.starts_with('#') {
+            if row.text.starts_with('#') {
                 continue;
             }
-            if self.terms.is_empty() && is_heading(row) {
+            if named.is_none() && self.terms.is_empty() && is_heading(row) {
                 self.headings += 1;
                 continue;
             }
@@ -183,7 +197,7 @@ impl BFile {
             };
             let parts = |c: char| c.is_whitespace() || ",;[](){}\"".contains(c);
             for (place, word) in words.split(parts).filter(|word| !word.is_empty()).enumerate() {
-                let is_decoration = ["...", "…"].contains(&word) || is_entry && place == 0;
+                let is_decoration = ELLIPSES.contains(&word) || is_entry && place == 0;
                 if !is_decoration {
                     let term = whole(word).and_then(|term| term.try_into().ok());
                     self.push(line, term.ok_or_else(|| malformed(text, line))?);
@@ -200,10 +214,11 @@ mod tests {
 
     #[test]
     fn numbers_are_read_only_if_they_are_exact_and_plain() {
-        for text in ["1995", "1995.0", "1995,00", "1995.000", "1,995", "1.995000e+03"] {
+        for text in ["1995", "1995.0", "1995,00", "1995.000", "1,995", "1\u{a0}995", "1.995000e+03"]
+        {
             assert_eq!(whole(text), Some(1995), "{text}");
         }
-        for text in ["1.995", "1.000", "1995.5", "1.9e+03", "1,99", "x.0", ""] {
+        for text in ["1.995", "1.000", "1995.5", "1.9e+03", "1,99", "x.0", "1 0", ""] {
             assert_eq!(whole(text), None, "{text}");
         }
     }
