@@ -23,10 +23,11 @@ pub(super) fn recognise(text: &str, shape: Shape) -> Option<Rows<'_>> {
         };
         let as_comments = measure(open(Hash::Comment), separator);
         let mut rows = open(Hash::Comment);
-        let Fit { has_hash_name, hidden_row, tight_comment } =
+        let Fit { has_hash_name, has_remark, hidden_row, tight_comment } =
             as_comments.clone().unwrap_or_default();
         let is_below_header = |line| rows.header.as_ref().is_some_and(|header| line > header.line);
-        let opens_row = shape.hash_opens_row && hidden_row.is_some_and(is_below_header);
+        let opens_row =
+            shape.hash_opens_row && !has_remark && hidden_row.is_some_and(is_below_header);
         if (as_comments.is_none() || has_hash_name || opens_row)
             && text.contains(['#', '/', '%'])
             && measure(open(Hash::Text), separator).is_some()
@@ -58,6 +59,8 @@ enum Hash {
 struct Fit {
     /// Whether a cell such as `#2` shows that a line starting with `#` may be a row.
     has_hash_name: bool,
+    /// Whether a row ends in what is plainly a comment.
+    has_remark: bool,
     /// The last line that was skipped as a comment, but looks like a row.
     hidden_row: Option<usize>,
     /// A note on the first comment that may be the end of a name, as in `a,move #2`.
@@ -86,6 +89,7 @@ fn measure(mut rows: Rows<'_>, separator: u8) -> Option<Fit> {
             is_table = is_table || !free::explains(row.text, separator);
         }
         fit.has_hash_name |= row.cells.iter().any(|cell| cell.starts_with('#'));
+        fit.has_remark |= !records.comment.is_empty() && is_remark(records.comment);
         if fit.tight_comment.is_none()
             && records.comment.starts_with('#')
             && !is_remark(records.comment)

@@ -72,6 +72,7 @@ fn every_way_to_write_a_graph_reads_alike() {
         "a: b, 石\nb: 石\n石:",
         "a: b, 石\nb: 石, 石",
         "---\na: [b, 石]\n\"b\": [石]\n石: []",
+        "from,to\n#x,y\na,b # first\na,石\nb,石",
         "sep=;\na;b\na;石\nb;石",
         "from,to,note\na,b,see #1\na,石\nb,石,\"two\nlines\"\nfrom,to,note",
         "\"a\"\t\"b\"\na\t石\nb\t石\n石",

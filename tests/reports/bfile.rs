@@ -60,9 +60,12 @@ fn another_offset_is_pointed_out() {
 
 #[test]
 fn a_pasted_data_line_is_checked() {
-    for text in
-        ["0, 1, 2, 3, 1,\n4, 3, 2, 1, 4", "%I A1\n%S A1 0,1,2,3,1,\n%T A1 4,3,2,1,4\n%N A1 Kayles"]
-    {
+    for text in [
+        "0, 1, 2, 3, 1,\n4, 3, 2, 1, 4",
+        "0, 1, 2, 3,\n1, 4, 3, 2,\n1, 4, ...",
+        "[0, 1, 2, 3, 1, 4, 3, 2, 1, 4]",
+        "%I A1\n%S A1 0,1,2,3,1,\n%T A1 4,3,2,1,4\n%N A1 Kayles",
+    ] {
         assert!(check("kayles", text).1.contains("all 10 terms match"), "{text}");
         let (code, said) = check("kayles", &text.replace("3,2", "3,7").replace("3, 2", "3, 7"));
         assert!(code == 1 && said.contains("a(7) is 7"), "{said}");
