@@ -154,10 +154,11 @@ pub(super) fn explains(line: &str, separator: u8) -> bool {
     let Some(span) = scan(line, true, &mut gaps) else { return false };
     let parts = |gap: &Gap| line[gap.span.clone()].contains(char::from(separator));
     let is_hidden = !gaps.iter().any(parts);
+    let is_more_than_a_word = !gaps.is_empty() || line.ends_with([')', ']', '}']);
     let tail = line[span.end..].trim_start();
     gaps.iter().any(|gap| gap.kinds & ARROW != 0)
         || adjacency(line).is_some()
-        || is_hidden && !gaps.is_empty() && (!tail.starts_with('#') || tail.starts_with("# "))
+        || is_hidden && is_more_than_a_word && (!tail.starts_with('#') || tail.starts_with("# "))
 }
 
 fn field_count(gaps: &[Gap], kinds: Kinds) -> usize {
