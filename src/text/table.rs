@@ -12,6 +12,9 @@ use super::{Form, Header, OpenQuote, Row, Rows, Shape, Split, free};
 
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
+/// After this many lines like `a b`, and no row of a table, the rest of a file is not looked at.
+const PATIENCE: usize = 1000;
+
 /// The rows of `text`, if it is a table.
 pub(super) fn recognise(text: &str, shape: Shape) -> Option<Rows<'_>> {
     let used = |separator: &u8| memchr::memchr(*separator, text.as_bytes()).is_some();
@@ -81,6 +84,9 @@ fn measure(mut rows: Rows<'_>, separator: u8) -> Option<Fit> {
             || !records.comment.is_empty() && row.cells[count - 1].is_empty();
         if count == 1 && !was_cut {
             lone.extend(Some(row.text).filter(|text| free::is_divisible(text)));
+            if !is_table && lone.len() > PATIENCE {
+                return None;
+            }
         } else if count < width && (was_cut || !may_end_early)
             || row.cells.iter().skip(width).any(|cell| !cell.is_empty())
         {
@@ -100,8 +106,8 @@ fn measure(mut rows: Rows<'_>, separator: u8) -> Option<Fit> {
             ));
         }
     }
-    fit.hidden_row = records.hid_row;
-    fit.has_hash_name |= records.hid_hash_name;
+    fit.hidden_row = records.hidden_row;
+    fit.has_hash_name |= records.has_hidden_hash_name;
     // A line such as `b c` among `a,b` is a row in free form, unless it is a name used elsewhere.
     if is_table && !lone.is_empty() {
         let mut again = Records::new(records.text, separator, records.hash);
@@ -129,9 +135,9 @@ pub(super) struct Records<'a> {
     /// The comment after the latest row.
     comment: &'a str,
     /// The latest line that was skipped as a comment, but looks like a row.
-    hid_row: Option<usize>,
+    hidden_row: Option<usize>,
     /// Whether a later cell of such a line starts with `#` too.
-    hid_hash_name: bool,
+    has_hidden_hash_name: bool,
 }
 
 impl<'a> Records<'a> {
@@ -146,8 +152,8 @@ impl<'a> Records<'a> {
             reader,
             record,
             comment: "",
-            hid_row: None,
-            hid_hash_name: false,
+            hidden_row: None,
+            has_hidden_hash_name: false,
         })
     }
 
@@ -175,9 +181,10 @@ impl<'a> Records<'a> {
             if text.trim().is_empty() {
                 let like_a_row = self.record.len() > 1 && !is_remark(self.comment);
                 if !like_a_row || self.hash == Hash::Comment {
-                    self.hid_row = like_a_row.then_some(row.line).or(self.hid_row);
+                    self.hidden_row = like_a_row.then_some(row.line).or(self.hidden_row);
                     let mut later = self.record.iter().skip(1);
-                    self.hid_hash_name |= like_a_row && later.any(|cell| cell.starts_with(b"#"));
+                    self.has_hidden_hash_name |=
+                        like_a_row && later.any(|cell| cell.starts_with(b"#"));
                     continue;
                 }
             }

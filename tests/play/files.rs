@@ -72,6 +72,7 @@ fn heaps_may_stand_in_brackets() {
     for heaps in [&["(1,2,4)"][..], &["[1, 2, 4]"], &["[1,", "2,", "4]"], &["1+2+4"]] {
         assert_eq!(json(&[&["play", "nim"], heaps].concat()), plain, "{heaps:?}");
     }
+    assert_eq!(json(&["play", "nim", "(100,200,300)"])["value"], 100 ^ 200 ^ 300);
     assert_eq!(json(&["play", "{1,3,4}", "4"])["value"], 2);
     assert!(failure(2, &["play", "nim", "{1,2,4}"]).contains("subtraction set"));
 }

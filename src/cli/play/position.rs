@@ -88,7 +88,10 @@ pub fn sizes(word: &str) -> Result<Vec<u64>, String> {
     let inner = word.strip_prefix(['(', '[']).and_then(|rest| rest.strip_suffix([')', ']']));
     let word = inner.unwrap_or(word).trim();
     let word = word.trim_end_matches(',');
+    // Between brackets, commas part heaps, unless one stands before a 0 as in `(1,000)`.
+    let is_list = inner.is_some() && word.contains(',') && !word.contains(",0");
     match numbers::count(word) {
+        Ok(_) if is_list => word.split(',').map(numbers::count).collect(),
         Ok(size) if word.contains(',') && !word.contains(",0") => Err(format!(
             "`{word}` may be one heap or several; write {size}, or put spaces between the heaps"
         )),
