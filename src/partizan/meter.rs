@@ -87,6 +87,10 @@ impl Meter {
         self.watch.set_budget(bytes);
     }
 
+    pub fn budget(&self) -> u64 {
+        self.budget
+    }
+
     pub fn observe(&mut self, observer: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) {
         let observer = Mutex::new(observer);
         self.watch.observer = Box::new(move |progress| {

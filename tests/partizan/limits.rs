@@ -33,8 +33,9 @@ fn memory_is_counted_and_given_back() {
         assert_eq!(text(calculator, &format!("b = a; b{} == a", "+a-a".repeat(50))), "true");
         assert_eq!(text(calculator, "domineering(4, 5)"), "1");
     }
-    assert_eq!(refusal(calculator, &variables), ErrorKind::OutOfMemory);
     assert_eq!(refusal(calculator, &switches()), ErrorKind::OutOfMemory);
+    assert_eq!(text(calculator, "a - a"), "0");
+    assert_eq!(refusal(calculator, &variables), ErrorKind::OutOfMemory);
     calculator.games().limit_memory(50_000_000);
     assert_eq!(text(calculator, "{4|1} + {4|1}"), "5");
 }

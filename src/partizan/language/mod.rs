@@ -15,7 +15,7 @@ mod word;
 use self::evaluate::{Evaluator, Variables};
 use self::lexer::{Context, OMEGA};
 use self::value::Value;
-use super::error::{Error, Result};
+use super::error::{Error, ErrorKind, Result};
 use super::meter::{Lease, with_stack};
 use super::{Games, Outcome, ShortGame, Surreal, Thermograph};
 
@@ -108,7 +108,12 @@ impl Calculator {
     /// If the source cannot be read, a value does not exist or cannot be represented, or the work
     /// passes a [limit](Games#limits). [`Error::span`] gives the place.
     pub fn eval(&mut self, source: &str) -> Result<Answer> {
-        with_stack(|| self.run(source))
+        with_stack(|| self.run(source)).inspect_err(|error| {
+            // The next expression needs some room, and stored games are never dropped.
+            if error.kind() == ErrorKind::OutOfMemory {
+                self.games.drop_caches();
+            }
+        })
     }
 
     /// An answer of this calculator as a short game in [`Calculator::games`].

@@ -182,6 +182,18 @@ impl Games {
         self.work.limit_memory(bytes);
     }
 
+    /// The limit on memory, in bytes.
+    pub fn memory_limit(&self) -> u64 {
+        self.work.budget()
+    }
+
+    /// Gives back the memory of the results that can be computed again.
+    pub(in crate::partizan) fn drop_caches(&mut self) {
+        self.comparisons.0 = Memo::default();
+        self.sums.0 = Memo::default();
+        self.negatives.0 = Memo::default();
+    }
+
     /// Calls `observer` during work, on the caller's thread, and stops the work if it breaks. It
     /// may be called many times a millisecond.
     pub fn on_progress(

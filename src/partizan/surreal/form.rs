@@ -1,9 +1,9 @@
 //! Finite Conway normal forms: sums of terms `r.w^e`, where each `e` is again such a form.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::BinaryHeap;
 use std::ops::{Add, Neg, Sub};
+use std::{fmt, iter};
 
 use num_traits::One;
 
@@ -21,6 +21,13 @@ const MAX_WEIGHT: u64 = 1 << 20;
 pub struct Term {
     pub exponent: Form,
     pub coefficient: Rational,
+}
+
+impl Term {
+    fn weight(&self) -> u64 {
+        let bits_per_step = if self.coefficient.is_dyadic() { 64 } else { 2 };
+        4 + self.coefficient.bits() / bits_per_step + self.exponent.weight()
+    }
 }
 
 /// Terms with falling exponents, and with no coefficient zero.
@@ -80,17 +87,28 @@ impl Form {
         if factor.is_zero() { Self::default() } else { self.times_term(&Self::default(), factor) }
     }
 
-    /// The product, whatever its size.
-    pub fn product(&self, other: &Self) -> Self {
-        let mut sums = BTreeMap::<Self, Rational>::new();
-        for factor in &other.0 {
-            for term in self.times_term(&factor.exponent, &factor.coefficient).0 {
-                let sum = sums.entry(term.exponent).or_default();
-                *sum = &*sum + &term.coefficient;
+    /// The terms of the product, from the highest down.
+    ///
+    /// Each term of this form, times the terms of the other, makes a falling row. The rows are
+    /// merged as the terms are asked for, so a huge product is never held whole.
+    pub fn product(&self, other: &Self) -> impl Iterator<Item = Term> {
+        let entry = |row: usize, column: usize| {
+            Some((&self.0[row].exponent + &other.0.get(column)?.exponent, row, column))
+        };
+        let mut heads: BinaryHeap<_> = (0..self.0.len()).filter_map(|row| entry(row, 0)).collect();
+        let sums = iter::from_fn(move || {
+            let mut coefficient = Rational::default();
+            loop {
+                let (exponent, row, column) = heads.pop()?;
+                heads.extend(entry(row, column + 1));
+                let product = &self.0[row].coefficient * &other.0[column].coefficient;
+                coefficient = &coefficient + &product;
+                if heads.peek().is_none_or(|head| head.0 != exponent) {
+                    return Some(Term { exponent, coefficient });
+                }
             }
-        }
-        let terms = sums.into_iter().rev().filter(|(_, sum)| !sum.is_zero());
-        Self(terms.map(|(exponent, coefficient)| Term { exponent, coefficient }).collect())
+        });
+        sums.filter(|term| !term.coefficient.is_zero())
     }
 
     /// The product, within the limits on size and work.
@@ -100,16 +118,21 @@ impl Form {
         }
         let (a, b) = (self.0.len() as u64, other.0.len() as u64);
         work.spend(a * other.weight() + b * self.weight())?;
-        self.product(other).checked()
+        let (mut product, mut weight) = (Self::default(), 0);
+        for term in self.product(other) {
+            weight += term.weight();
+            product.0.push(term);
+            if product.0.len() > MAX_TERMS || product.0.len() > 1 && weight > MAX_WEIGHT {
+                break;
+            }
+        }
+        // A product that was cut short is past a limit, and is refused here.
+        product.checked()
     }
 
     /// A measure of the memory that the form takes, and of the time that arithmetic on it takes.
     pub fn weight(&self) -> u64 {
-        let weight = |Term { exponent, coefficient }: &Term| {
-            let bits_per_step = if coefficient.is_dyadic() { 64 } else { 2 };
-            4 + coefficient.bits() / bits_per_step + exponent.weight()
-        };
-        self.0.iter().map(weight).sum()
+        self.0.iter().map(Term::weight).sum()
     }
 
     /// About the bytes that the form points to.

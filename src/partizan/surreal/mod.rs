@@ -307,7 +307,15 @@ impl Ord for Surreal {
         if self.denominator == other.denominator {
             return self.numerator.cmp(&other.numerator);
         }
-        self.numerator.product(&other.denominator).cmp(&other.numerator.product(&self.denominator))
+        // The first terms in which the cross products differ decide.
+        let mut mine = self.numerator.product(&other.denominator);
+        let mut theirs = other.numerator.product(&self.denominator);
+        loop {
+            let (a, b) = (mine.next(), theirs.next());
+            if a != b || a.is_none() {
+                return Form(Vec::from_iter(a)).cmp(&Form(Vec::from_iter(b)));
+            }
+        }
     }
 }
 

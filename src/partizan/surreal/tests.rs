@@ -25,6 +25,23 @@ fn signs(form: &Form) -> Signs {
 }
 
 #[test]
+fn a_product_is_the_sum_of_its_rows_and_quotients_compare_by_their_difference() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..500 {
+        let [a, b, c] = [(); 3].map(|()| random_form(&mut rng, 1));
+        let rows = b.0.iter().map(|term| a.times_term(&term.exponent, &term.coefficient));
+        assert_eq!(
+            Form(a.product(&b).collect()),
+            rows.fold(Form::default(), |sum, row| &sum + &row)
+        );
+        let [a, b, c] = [a, b, c].map(Surreal::from);
+        if let (Ok(x), Ok(y)) = (a.checked_div(&b), a.checked_div(&c)) {
+            assert_eq!(x.cmp(&y), x.checked_sub(&y).unwrap().sign(), "{x} against {y}");
+        }
+    }
+}
+
+#[test]
 fn signs_keep_the_order_and_are_read_back() {
     let mut rng = Rng::with_seed(1);
     for round in 0..900 {
