@@ -8,11 +8,14 @@ use sprague::partizan::{self, Edge, Games, Picture, Player, Solution};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted};
+use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted, read_text};
 use super::{Global, Out, Outcome, input, output};
 
 /// The longest value that is printed without --json or --full.
 const MAX_SHOWN: usize = 2000;
+/// The memory that an edge of a large picture takes, as measured without a drawing and with one.
+const EDGE_BYTES: u64 = 130;
+const DRAWN_EDGE_BYTES: u64 = 450;
 
 /// Find the value, the atomic weight and the winning cuts of a Hackenbush picture
 #[derive(clap::Args, Debug)]
@@ -50,9 +53,12 @@ type Cuts = Result<[Vec<usize>; 2], String>;
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     check_svg_name(args.svg.as_deref())?;
+    let mut games = args.limits.games();
+    let edge_bytes = if args.svg.is_some() { DRAWN_EDGE_BYTES } else { EDGE_BYTES };
+    let text = read_text(&args.file, edge_bytes, &mut games)?;
     let refused =
         |error| failure(&error, format_args!("{}: {}", input::name(&args.file), explain(&error)));
-    let picture = Picture::read(&input::read_text(&args.file)?, &args.ground).map_err(refused)?;
+    let picture = Picture::read(&text, &args.ground).map_err(refused)?;
     picture.notes().iter().for_each(|text| note(format_args!("note: {text}")));
     let floating = picture.floating_edges();
     report_floating(&picture, &floating);
@@ -67,7 +73,6 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         output::write_file(path, picture.to_svg(&[], &[]))?;
     }
 
-    let mut games = args.limits.games();
     let progress = args.limits.watch(&mut games, is_interrupted);
     let mut solution = picture.solve(&mut games).map_err(refused)?;
     let outcome = solution.outcome().map_err(refused)?;
@@ -76,10 +81,10 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     drop((solution, progress));
     // The clock starts again, so that cuts that ran out of time do not cost the value too.
     let progress = args.limits.watch(&mut games, is_interrupted);
-    let text = if args.names { Games::named_text } else { Games::text };
-    let value = text(&mut games, game).map_err(|error| explain(&error));
+    let spell = if args.names { Games::named_text } else { Games::text };
+    let value = spell(&mut games, game).map_err(|error| explain(&error));
     let weight = games.is_all_small(game).then(|| {
-        let weight = games.atomic_weight(game).and_then(|weight| text(&mut games, weight));
+        let weight = games.atomic_weight(game).and_then(|weight| spell(&mut games, weight));
         weight.map_err(|error| explain(&error))
     });
     drop(progress);

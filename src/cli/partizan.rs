@@ -11,7 +11,7 @@ use sprague::partizan::{Error, ErrorKind, Games};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::{Failure, Outcome, interrupt, misere};
+use super::{Failure, Outcome, input, interrupt, misere};
 
 /// How long to work when no time is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -76,6 +76,26 @@ impl Limits {
         });
         line
     }
+}
+
+/// The text of a file, each line of which will take `line_bytes` more. All that comes off the
+/// memory that `games` may use.
+pub fn read_text(path: &Path, line_bytes: u64, games: &mut Games) -> Outcome<String> {
+    let limit = games.memory_limit();
+    let rest = |bytes: u64| {
+        limit.checked_sub(bytes).ok_or_else(|| {
+            let (name, bytes, limit) =
+                (input::name(path), DecimalBytes(bytes), DecimalBytes(limit));
+            Failure::usage(format!(
+                "{name} needs about {bytes} of memory, and the limit is {limit}; --memory raises it"
+            ))
+        })
+    };
+    // A file's bytes and its text are both held for a while.
+    rest(path.metadata().map_or(0, |file| file.len().saturating_mul(2)))?;
+    let text = input::read_text(path)?;
+    games.limit_memory(rest(text.len() as u64 + line_bytes * text.lines().count() as u64)?);
+    Ok(text)
 }
 
 /// Whether Ctrl-C or SIGTERM has come since the first call. Before that, they end the program.

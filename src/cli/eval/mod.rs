@@ -10,7 +10,7 @@ use serde_json::json;
 use sprague::partizan::{Answer, Calculator};
 
 use super::failure::note;
-use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted};
+use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted, read_text};
 use super::{Failure, Global, Out, Outcome, input, interrupt, output};
 
 const SYNTAX: &str = "\
@@ -101,7 +101,7 @@ impl Session<'_> {
     }
 
     fn file(&mut self, path: &Path) -> Outcome {
-        let text = input::read_text(path)?;
+        let text = read_text(path, size_of::<(usize, &str)>() as u64, self.calculator.games())?;
         let name = input::name(path);
         for (number, statement) in place::statements(&text) {
             // A slow line has set a handler for Ctrl-C, which quick lines do not ask.
