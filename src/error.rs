@@ -32,7 +32,7 @@ pub enum ErrorKind {
 /// [`Error::Refused`] holds only a message, so a refusal's opening words carry its kind.
 const OPENINGS: [(ErrorKind, &str); 3] = [
     (ErrorKind::Limit, "past a limit: "),
-    (ErrorKind::Memory, "not enough memory: "),
+    (ErrorKind::Memory, "not enough room: "),
     (ErrorKind::Internal, "internal fault: "),
 ];
 
@@ -67,8 +67,7 @@ pub enum Error {
         /// Which part is damaged.
         problem: String,
     },
-    /// A window run met a heap that the values it keeps cannot decide. The heaps before it are kept,
-    /// and a [deeper window](crate::Run::keep_window) goes on from there.
+    /// Never returned: a window run decides every heap by itself. It stays for code that matches it.
     #[error("heap {heap} is a new rare heap, or needs a split whose smaller part exceeds {depth}")]
     #[non_exhaustive]
     TooDeep {

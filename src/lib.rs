@@ -28,22 +28,44 @@ pub mod play;
 pub mod report;
 pub mod survey;
 
+mod codec;
 mod engine;
 mod error;
+mod event;
+mod mask;
 mod memory;
+mod monitor;
 mod period;
 mod rules;
 mod run;
+mod settings;
+mod shard;
+mod stats;
 mod table;
 mod text;
+mod tuning;
 mod values;
+mod verify;
 mod watch;
+mod window;
+mod work;
 
-pub use engine::{Engine, Mask, Settings};
 pub use error::{Error, ErrorKind, Result};
-pub use period::{Period, Proof, Verdict};
+pub use event::{Event, EventKind};
+pub use mask::Mask;
+pub use monitor::{Pass, Progress};
+pub use period::{Period, Proof, Theorem, Verdict};
 pub use rules::{Game, ParseGameError};
-pub use run::{Check, HeapSet, Info, Limit, Progress, Run, Shard, Stats, Verified, WindowInfo};
+pub use run::{Info, Limit, Run};
+pub use settings::{Engine, Settings};
+pub use shard::Shard;
+pub use stats::{HeapSet, Stats};
+// Only for the `sprague` program, which may hold no `unsafe`, and no part of the API.
+#[doc(hidden)]
+pub use table::{exit_if_a_table_is_cut, is_ignored};
+pub use values::{Batch, Values};
+pub use verify::{Check, Verified};
+pub use window::WindowInfo;
 
 /// Compiles and runs the README's Rust example.
 #[cfg(doctest)]

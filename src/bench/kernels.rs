@@ -80,7 +80,7 @@ pub(super) fn taps() -> Vec<Workload> {
     compare(("tap application", TAPS * STRIP, "splits"), scalar, |kernel| {
         let (stride, mut planes) = (slots.len(), vec![0; 8 * slots.len()]);
         let window =
-            PlanesMut { slots: &mut slots.to_vec(), planes: &mut planes, count: 8, echoes: &[] };
+            PlanesMut { slots: &mut slots.to_vec(), planes: &mut planes, count: 8, offsets: &[] };
         kernel.fill_planes(window, 0..stride);
         let mut plan = TapPlan::default();
         for (target, flip) in (0..64).map(|job| (job / 8, job % 8)) {

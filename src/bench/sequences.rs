@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::{Task, Workload, scattered};
 use crate::period;
 use crate::report::{Format, Listing, Writer};
-use crate::values::Values;
+use crate::values::{Batch, Values};
 
 pub(super) fn period_search() -> Vec<Workload> {
     const HEAPS: usize = 1 << 20;
@@ -45,7 +45,7 @@ fn by_prefix_function(values: &[u8]) -> Option<usize> {
 
 pub(super) fn bfile() -> Vec<Workload> {
     const FIRST: u64 = 50_000_000;
-    let values: Rc<[u128]> = scattered(14, 1 << 14, 200).map(|value| value as u128).collect();
+    let values: Rc<[u8]> = scattered(14, 1 << 14, 200).map(|value| value as u8).collect();
     let shared = values.clone();
     let scalar = move || {
         let mut text = Vec::with_capacity(16 * shared.len());
@@ -61,7 +61,8 @@ pub(super) fn bfile() -> Vec<Workload> {
         let mut text = Vec::with_capacity(16 * values.len());
         let listing = Listing::new(Format::Bfile).without_heading();
         let mut writer = Writer::new(&listing, &mut text, &game, FIRST);
-        writer.write(black_box(&values)).and_then(|()| writer.finish()).ok()?;
+        let batch = Batch { first: FIRST, values: Values::U8(black_box(&values)), gain: 0 };
+        writer.write(batch).and_then(|()| writer.finish()).ok()?;
         Some(text)
     };
     vec![task.way("scalar", scalar), task.way("library", library)]

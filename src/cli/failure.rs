@@ -51,7 +51,7 @@ pub fn advice(error: &Error) -> &'static str {
     match error {
         Error::NeedsWindow(_) => "; `sprague run --window` keeps far less",
         Error::Damaged { .. } => "; `sprague run --repair` recomputes what is lost",
-        Error::TooDeep { .. } => "; go on with `sprague run --window` and a larger --depth",
+        Error::Refused(message) if message.contains("the budget is") => "; --memory sets it",
         _ => "",
     }
 }

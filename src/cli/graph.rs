@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
     /// Give up before the graph takes this much, such as 16GB [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = super::misere::size)]
+    #[arg(long, value_name = "SIZE", value_parser = super::numbers::size)]
     memory: Option<usize>,
 }
 

@@ -1,6 +1,6 @@
 //! Ctrl-C and SIGTERM as a request to stop.
 //!
-//! SIGHUP is left as it was inherited, so that `nohup` works.
+//! SIGHUP is left as it was inherited, so that `nohup` works. So is a signal that the parent ignored.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -20,6 +20,14 @@ static LATEST: OnceLock<Arc<AtomicUsize>> = OnceLock::new();
 /// Signals this close together count as one: `timeout` and some shells send each twice.
 const SAME_REQUEST: Duration = Duration::from_secs(1);
 
+/// Makes the signals that a file can cause end in a message and exit code 1.
+pub fn turn_faults_into_errors() {
+    sprague::exit_if_a_table_is_cut();
+    // With any handler for this, a write past `ulimit -f` fails like one to a full disk.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+}
+
 /// From now on a signal only sets [`requested`], so that the command can save its work first.
 ///
 /// A later signal ends the program at once, and a table then goes back to its last checkpoint.
@@ -27,20 +35,25 @@ pub fn catch() {
     LATEST.get_or_init(|| {
         let latest = Arc::new(AtomicUsize::new(SIGNALS.len()));
         // If no handler can be set, the signal ends the program, and stored work survives that too.
+        let mut caught = Vec::new();
         for (place, (signal, _)) in SIGNALS.into_iter().enumerate() {
+            if sprague::is_ignored(signal) {
+                continue;
+            }
+            caught.push(signal);
             let _ = signal_hook::flag::register_usize(signal, latest.clone(), place);
         }
-        let _ = thread::Builder::new().spawn(allow_a_second_signal);
+        let _ = thread::Builder::new().spawn(move || allow_a_second_signal(&caught));
         latest
     });
 }
 
-fn allow_a_second_signal() {
+fn allow_a_second_signal(signals: &[i32]) {
     while !requested() {
         thread::sleep(Duration::from_millis(100));
     }
     thread::sleep(SAME_REQUEST);
-    for (signal, _) in SIGNALS {
+    for &signal in signals {
         let _ =
             signal_hook::flag::register_conditional_shutdown(signal, 130, Arc::new(true.into()));
     }

@@ -28,7 +28,7 @@ pub struct Bounds {
     pub time: Option<Duration>,
     /// Stop before using about this much memory, such as 500MB or 16GB [default: 2GB, or 3/4 of
     /// the free memory if that is less]
-    #[arg(long, alias = "max-memory", value_name = "SIZE", value_parser = size)]
+    #[arg(long, alias = "max-memory", value_name = "SIZE", value_parser = numbers::size)]
     pub memory: Option<usize>,
 }
 
@@ -37,20 +37,6 @@ impl Bounds {
         let limits = Limits::default().time(self.time.unwrap_or(DEFAULT_TIME));
         self.memory.map_or(limits, |bytes| limits.memory(bytes))
     }
-}
-
-/// Reads `500MB`, `1.5G` or `2 GiB`.
-pub fn size(text: &str) -> Result<usize, String> {
-    let bad = || format!("`{text}` is not a size; write it like 500MB or 16GB");
-    let lower = text.trim().to_lowercase();
-    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).ok_or_else(bad)?);
-    let unit = unit.strip_suffix('b').unwrap_or(unit);
-    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000_f64), |prefix| (prefix, 1024.0));
-    let power =
-        ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix).ok_or_else(bad)?;
-    let number =
-        number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or_else(bad)?;
-    Ok((number * base.powi(power as i32)) as usize)
 }
 
 /// Reads a limit on the order.
@@ -121,16 +107,5 @@ mod tests {
         assert_eq!(describe(progress), "heap 1,234");
         (progress.order, progress.positions) = (Some(40), 5000);
         assert_eq!(describe(progress), "heap 1,234, order 40 so far, 5,000 positions searched");
-    }
-
-    #[test]
-    fn sizes_need_a_unit() {
-        for text in ["1500MB", "1.5G", " 1.5 gb", "1500000k", "1500000000B"] {
-            assert_eq!(size(text), Ok(1_500_000_000), "{text}");
-        }
-        assert_eq!(size("2GiB"), Ok(1 << 31));
-        for text in ["", "2", "GB", "-1GB", "0MB", "2 bits"] {
-            assert!(size(text).is_err(), "{text}");
-        }
     }
 }

@@ -35,7 +35,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::failure::{Failure, Outcome};
-use self::options::{Global, Source};
+use self::options::{Budget, Global, Source};
 use self::output::Out;
 
 /// Nim-values, proved periods and winning moves of combinatorial games
@@ -92,6 +92,7 @@ commands! {
 }
 
 pub fn main() -> ExitCode {
+    interrupt::turn_faults_into_errors();
     let Cli { command, global } = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => error.exit(),

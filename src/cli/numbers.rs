@@ -69,6 +69,20 @@ pub fn duration(text: &str) -> Result<Duration, String> {
     }
 }
 
+/// Reads `500MB`, `1.5G` or `2 GiB`.
+pub fn size(text: &str) -> Result<usize, String> {
+    let bad = || format!("`{text}` is not a size; write it like 500MB or 16GB");
+    let lower = text.trim().to_lowercase();
+    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).ok_or_else(bad)?);
+    let unit = unit.strip_suffix('b').unwrap_or(unit);
+    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000_f64), |prefix| (prefix, 1024.0));
+    let power =
+        ["", "k", "m", "g", "t"].iter().position(|&known| known == prefix).ok_or_else(bad)?;
+    let number =
+        number.trim().parse::<f64>().ok().filter(|&number| number > 0.0).ok_or_else(bad)?;
+    Ok((number * base.powi(power as i32)) as usize)
+}
+
 /// Writes `1234567` as `1,234,567`.
 pub fn grouped(number: impl Into<u128>) -> String {
     thousands::Separable::separate_with_commas(&number.into())
@@ -105,5 +119,16 @@ mod tests {
     fn thousands_are_grouped() {
         let texts = [0u64, 999, 1000, 123_456, 1_234_567].map(grouped);
         assert_eq!(texts, ["0", "999", "1,000", "123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn sizes_need_a_unit() {
+        for text in ["1500MB", "1.5G", " 1.5 gb", "1500000k", "1500000000B"] {
+            assert_eq!(size(text), Ok(1_500_000_000), "{text}");
+        }
+        assert_eq!(size("2GiB"), Ok(1 << 31));
+        for text in ["", "2", "GB", "-1GB", "0MB", "2 bits"] {
+            assert!(size(text).is_err(), "{text}");
+        }
     }
 }

@@ -1,12 +1,12 @@
 //! Options that many commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use sprague::kernel::Kernel;
 use sprague::{Engine, Game, Run, Settings};
 
-use super::Outcome;
-use super::failure::note;
+use super::failure::{Failure, Outcome, note};
+use super::numbers;
 
 /// The options of every command.
 #[derive(clap::Args, Debug)]
@@ -33,28 +33,67 @@ impl Global {
     }
 }
 
+/// The memory that a computation of nim-values may take.
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct Budget {
+    /// Use at most about this much memory, such as 500MB or 16GB [default: 3/4 of what the process
+    /// may use]
+    #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
+    pub memory: Option<usize>,
+}
+
+impl Budget {
+    pub fn settings(self, global: &Global) -> Settings {
+        self.memory.map_or(global.settings(), |bytes| global.settings().memory(bytes as u64))
+    }
+}
+
 /// A game, and where to keep its values.
 #[derive(clap::Args, Debug)]
 pub struct Source {
-    /// A code such as 0.77, or a name such as kayles
-    pub game: Game,
+    /// A code such as 0.77, or a name such as kayles [default: the table's game]
+    #[arg(required_unless_present = "table")]
+    pub game: Option<Game>,
     /// Keep the values in this file, and reuse those already there
     #[arg(long, value_name = "PATH")]
     pub table: Option<PathBuf>,
+    #[command(flatten)]
+    pub budget: Budget,
 }
 
 impl Source {
     pub fn open(&self, global: &Global) -> Outcome<Run> {
-        Ok(match &self.table {
-            Some(path) => {
+        let settings = self.budget.settings(global);
+        match (&self.game, &self.table) {
+            (game, Some(path)) => {
                 let is_new = !path.exists();
-                let run = Run::open(&self.game, path, &global.settings())?;
+                let run = open_table(game.as_ref(), path, &settings)?;
                 if is_new {
                     note(format_args!("note: {} is a new table", path.display()));
                 }
-                run
+                Ok(run)
             }
-            None => Run::new(&self.game, &global.settings())?,
-        })
+            (Some(game), None) => Ok(Run::new(game, &settings)?),
+            (None, None) => Err(Failure::usage("name a game, or give --table PATH")),
+        }
     }
+}
+
+/// The run in the table at `path`. To start a table there, the game must be given.
+pub fn open_table(game: Option<&Game>, path: &Path, settings: &Settings) -> Outcome<Run> {
+    let run = match game {
+        Some(game) => Run::open(game, path, settings)?,
+        None if path.exists() => Run::load(path, settings)?,
+        None => {
+            let path = path.display();
+            return Err(Failure::usage(format!("{path} does not exist; to start it, name a game")));
+        }
+    };
+    if run.info().unlocked {
+        note(format_args!(
+            "warning: the file system of {} has no locks, so take care that only one run writes it",
+            path.display()
+        ));
+    }
+    Ok(run)
 }

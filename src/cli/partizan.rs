@@ -11,7 +11,7 @@ use sprague::partizan::{Error, ErrorKind, Games};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::{Failure, Outcome, input, interrupt, misere};
+use super::{Failure, Outcome, input, interrupt};
 
 /// How long to work when no time is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -28,7 +28,7 @@ pub struct Limits {
     time: Option<Duration>,
     /// Give up before using about this much memory, such as 500MB or 16GB
     /// [default: 3/4 of what the process may use]
-    #[arg(long, value_name = "SIZE", value_parser = misere::size)]
+    #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
     memory: Option<usize>,
     /// Give up on an operation on games after this many steps [default: 1e9, or none with --time]
     #[arg(long, value_name = "STEPS", value_parser = numbers::count)]

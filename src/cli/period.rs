@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use sprague::{Limit, Verdict};
+use sprague::{ErrorKind, Game, Limit, Run, Verdict};
 
 use super::numbers::{self, grouped};
 use super::{Global, Out, Outcome, Source, failure, output, progress};
@@ -41,24 +41,46 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     }
     let mut run = args.source.open(global)?;
     let watch = progress::watch(&mut run, args.limit);
-    let verdict = match run.period(limit) {
+    let (verdict, refusal) = match run.period(limit) {
         // The heaps before a method's limit still have something to say.
         Err(error) if error.is_bad_input() && run.heaps_computed() > 0 => {
-            failure::note(format_args!("note: {error}{}", failure::advice(&error)));
-            run.period(Limit::default().last_heap(run.heaps_computed() - 1))?
+            (run.period(Limit::default().last_heap(run.heaps_computed() - 1))?, Some(error))
         }
-        verdict => verdict?,
+        verdict => (verdict?, None),
     };
-    drop(watch);
-
-    let game = &args.source.game;
     // A table may hold more heaps than were looked at.
     let limit = args.limit.filter(|_| verdict.proved().is_none() && run.info().window.is_none());
     let heaps = run.heaps_computed().min(limit.map_or(u64::MAX, |last| last.saturating_add(1)));
+    let bound = run.lower_bound(heaps.saturating_sub(1))?;
+    drop(watch);
+
     if global.json {
-        let (game, heaps) = (json!({"game": game.to_string()}), json!({"heaps_computed": heaps}));
-        return output::json(out, &output::joined([game, to_json(&verdict), heaps]));
+        let game = json!({"game": run.game().to_string()});
+        let (heaps, more) =
+            (json!({"heaps_computed": heaps}), evidence(run.game(), &verdict, bound));
+        output::json(out, &output::joined([game, to_json(&verdict), heaps, more]))?;
+    } else {
+        describe(args, &run, &verdict, (heaps, bound), out)?;
     }
+    match refusal {
+        Some(error) if error.kind() == ErrorKind::Memory && args.source.budget.memory.is_some() => {
+            return Err(error.into());
+        }
+        Some(error) => failure::note(format_args!("note: {error}{}", failure::advice(&error))),
+        None => {}
+    }
+    Ok(())
+}
+
+/// Prints the verdict on so many heaps, which give this lower bound.
+fn describe(
+    args: &Args,
+    run: &Run,
+    verdict: &Verdict,
+    (heaps, bound): (u64, Option<u64>),
+    out: &mut Out,
+) -> Outcome {
+    let game = run.game();
     write!(out, "{}: ", game.title())?;
     match verdict.proved_or_apparent() {
         Some(found) => {
@@ -93,6 +115,9 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
             };
             let last = grouped(heaps.saturating_sub(1));
             writeln!(out, "Nothing is proved by heap {last}. {advice}")?;
+            if let Some(bound) = bound {
+                writeln!(out, "Any period has preperiod + period >= {}.", grouped(bound))?;
+            }
         }
     }
     Ok(())
@@ -109,4 +134,19 @@ pub fn to_json(verdict: &Verdict) -> Value {
         "saltus": period.map(|found| found.saltus),
         "proof": verdict.proof().map(ToString::to_string),
     })
+}
+
+/// The keys that say what is proved: the certificate of a period, or else a lower bound.
+pub fn evidence(game: &Game, verdict: &Verdict, lower_bound: Option<u64>) -> Value {
+    let certificate = verdict.proved().zip(verdict.proof()).map(|(found, proof)| {
+        let claim = json!({
+            "theorem": proof.theorem().name(),
+            "game": game.to_string(),
+            "period": found.period,
+            "preperiod": found.preperiod,
+            "saltus": found.saltus,
+        });
+        output::joined([claim, proof.figures().into_iter().collect()])
+    });
+    json!({"lower_bound": lower_bound, "certificate": certificate})
 }

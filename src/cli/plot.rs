@@ -74,7 +74,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 
     let bytes = if ends_in("png") { picture.to_png()? } else { picture.to_svg()?.into_bytes() };
     output::write_file(&args.file, bytes)?;
-    let game = &args.source.game;
+    let game = run.game();
     if global.json {
         let answer = json!({"game": game.to_string(), "last_heap": last, "file": name.to_string()});
         return output::json(out, &answer);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
-use sprague::{Progress, Run};
+use sprague::{Event, Pass, Progress, Run};
 
 use super::failure::note;
 use super::interrupt;
@@ -39,11 +39,11 @@ pub fn watch_for(run: &mut Run, last: Option<u64>, time: Option<Duration>) -> Wa
         if let Some(log) = &mut log {
             log.line(progress, Instant::now()).into_iter().for_each(note);
         } else if started.elapsed() > QUIET {
-            let first = shown.position() == 0;
-            shown.set_message(progress.method);
+            // Heaps that a table already held, or time spent on old ones, are no sign of speed.
+            let is_steady = shown.position() > 0 && progress.pass.is_none();
+            shown.set_message(activity(progress));
             shown.set_position(progress.heaps);
-            if first {
-                // The heaps that a table already held are no sign of speed.
+            if !is_steady {
                 shown.reset_eta();
             }
         }
@@ -53,6 +53,30 @@ pub fn watch_for(run: &mut Run, last: Option<u64>, time: Option<Duration>) -> Wa
         }
     });
     Watch(bar)
+}
+
+/// The method in use, and how far it is if it goes over old heaps.
+fn activity(progress: Progress) -> String {
+    match progress.pass {
+        Some(Pass { done, total, .. }) => {
+            format!("{}, {:.0}%", progress.method, 100.0 * done as f64 / total.max(1) as f64)
+        }
+        None => progress.method.into(),
+    }
+}
+
+impl Watch {
+    /// Also writes each event of `run` to stderr as it happens.
+    pub fn with_events(self, run: &mut Run) -> Self {
+        let bar = self.0.clone();
+        run.on_event(move |event| bar.suspend(|| note(describe(event))));
+        self
+    }
+}
+
+/// `heap 22,778: record value 64`
+pub fn describe(event: Event) -> String {
+    format!("heap {}: {}", grouped(event.heap), event.kind)
 }
 
 fn bar(last: Option<u64>) -> ProgressBar {
@@ -85,7 +109,7 @@ struct Log {
 impl Log {
     /// The next line, if one is due.
     fn line(&mut self, progress: Progress, now: Instant) -> Option<String> {
-        let Progress { heaps, method, .. } = progress;
+        let heaps = progress.heaps;
         let (before, elapsed) = (*self.heaps.get_or_insert(heaps), now - self.at);
         if elapsed < LOG_INTERVAL {
             return None;
@@ -97,7 +121,7 @@ impl Log {
         if let Some(left) = seconds.filter(|&seconds| seconds < 1e12).map(Duration::from_secs_f64) {
             line += &format!(", {} left", HumanDuration(left));
         }
-        Some(format!("{line} ({method})"))
+        Some(format!("{line} ({})", activity(progress)))
     }
 }
 

@@ -8,7 +8,7 @@ use sprague::{Error, Game, Info, Limit, Run};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, info, interrupt, output, progress};
+use super::{Budget, Failure, Global, Out, Outcome, info, interrupt, options, output, progress};
 
 /// Compute a table of nim-values, or go on with one; it survives any crash
 #[derive(clap::Args, Debug)]
@@ -30,7 +30,7 @@ pub struct Args {
     /// Keep only what is needed to go on, and stop if a period is proved
     #[arg(long)]
     window: bool,
-    /// The number of first and of latest values that the window keeps [default: 2^22]
+    /// The number of first and of latest values that the window keeps [default: 2^20]
     #[arg(long, value_name = "D", requires = "window", value_parser = numbers::count)]
     depth: Option<u64>,
     /// Stop after this long, such as 90s or 8h
@@ -39,6 +39,8 @@ pub struct Args {
     /// Drop whatever is damaged in the table, and compute it again
     #[arg(long, requires = "game")]
     repair: bool,
+    #[command(flatten)]
+    budget: Budget,
 }
 
 impl Args {
@@ -74,7 +76,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         None => note(format_args!("Starting {} at heap 0.", args.table.display())),
     }
 
-    let watch = progress::watch_for(&mut run, args.last, args.time);
+    let watch = progress::watch_for(&mut run, args.last, args.time).with_events(&mut run);
     let outcome = compute(args, &mut run);
     drop(watch);
     let after = run.info();
@@ -104,6 +106,9 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     if after.verdict.proved().is_some() {
         writeln!(out, "Period: {}.", info::period(&after.verdict))?;
     }
+    if after.wants_window && after.window.is_none() && after.verdict.proved().is_none() {
+        writeln!(out, "No window has begun, so every value is kept. `sprague info` says why.")?;
+    }
     if !complete {
         let cause = interrupt::signal().unwrap_or("--time");
         let goal = args.last.map_or("a proof".into(), |last| format!("heap {}", grouped(last)));
@@ -113,16 +118,11 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 }
 
 fn open(args: &Args, global: &Global) -> Outcome<Run> {
-    let (path, settings) = (&args.table, global.settings());
-    Ok(match &args.game {
-        Some(game) if args.repair => Run::repair(game, path, &settings)?,
-        Some(game) => Run::open(game, path, &settings)?,
-        None if path.exists() => Run::load(path, &settings)?,
-        None => {
-            let path = path.display();
-            return Err(Failure::usage(format!("{path} does not exist; to start it, name a game")));
-        }
-    })
+    let (path, settings) = (&args.table, args.budget.settings(global));
+    match &args.game {
+        Some(game) if args.repair => Ok(Run::repair(game, path, &settings)?),
+        game => options::open_table(game.as_ref(), path, &settings),
+    }
 }
 
 fn compute(args: &Args, run: &mut Run) -> sprague::Result<()> {

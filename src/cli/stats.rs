@@ -88,7 +88,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let stats = run.stats(last)?;
     drop(watch);
 
-    let game = &args.source.game;
+    let game = run.game();
     if !global.json {
         writeln!(out, "{}, heaps 0 to {}", game.title(), grouped(stats.last_heap))?;
         return describe(&stats, out);

@@ -153,7 +153,8 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         Layout::Rows => return rows(args, last, &mut args.source.open(global)?, out),
     };
     let mut last = last.ok_or_else(|| Failure::usage("give the last heap with -n N"))?;
-    let (game, mut run) = (&args.source.game, args.source.open(global)?);
+    let mut run = args.source.open(global)?;
+    let game = run.game().clone();
     let _watch = watch_beside_output(&mut run, last);
     let sequence = match args.derived.sequence() {
         Some(sequence) => sequence,

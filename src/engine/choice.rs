@@ -1,37 +1,13 @@
-//! The choice of method, and the tuning constants. None of them changes a value.
-//!
-//! Costs are in cycles for each heap, as measured with AVX2.
+//! The choice of method and of its sizes, from the constants in `tuning`. None changes a value.
 
 use super::crew::Crew;
 use super::history::History;
-use super::octal::State;
-use super::rows::Slots;
-use super::{Engine, Sparse};
+use super::slots::Slots;
+use super::sparse::Sparse;
+use super::state::{State, Task};
+use crate::Engine;
 use crate::kernel::{MAX_PLANES, STRIP};
-use crate::rules::Octal;
-
-/// The smaller part up to which splits are kept at first, once the rare heaps have settled. More
-/// costs memory traffic; less makes a run reload its table for a deep witness.
-pub(super) const DEPTH: usize = 1 << 20;
-
-/// Before this heap a mask says nothing.
-pub(super) const FIRST_REVIEW: usize = 64;
-
-/// Shorter runs end before threads would have started.
-pub(super) const THREADS_FROM: usize = 1 << 12;
-
-/// The block method passes its values on in batches of this many.
-pub(super) const DELIVERY: usize = 1 << 12;
-
-/// The small parts that the certifier scans by their slots. Each chunk carries as many heaps before
-/// it; deeper witnesses are sought while delivering, which only one thread does.
-pub(super) const SCAN_DEPTH: usize = 1 << 15;
-
-/// With more doubts than this, a chunk has most likely run past a new rare heap.
-pub(super) const MANY_DOUBTS: usize = 64;
-
-/// The most heaps that witnesses are learned from, with the margin before them.
-pub(super) const LESSON_HEAPS: usize = (1 << 18) + (1 << 15);
+use crate::tuning::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -53,18 +29,18 @@ pub(super) fn methods(
     let (len, span) = (state.history.len() as f64, state.history.span.max(64) as f64);
     let digits = state.moves.splits.len() as f64;
     let taps = sparse.rare.len() as f64;
-    // The share of rare heaps among the latest.
+    // The last quarter of the run shows how often new rare heaps come.
     let latest = sparse.rare.iter().rev().take_while(|tap| tap.heap as f64 > 0.75 * len).count();
     let rare_share = latest as f64 / (0.25 * len);
 
-    let lap = 0.25 * digits * len / 2.0;
-    let overhead = 600.0 + 4.0 * span;
-    let dense = overhead + (2.0 * lap).min(0.6 * len);
-    let marks = overhead + 1.3 * taps + rare_share * 2.0 * lap;
+    let lap = SPLIT_COST * digits * len / 2.0;
+    let overhead = BLOCK_COST + BLOCK_COST_PER_VALUE * span;
+    let dense = overhead + (LAPS * lap).min(SHARED_TOTALS_COST * len);
+    let marks = overhead + MARK_COST * taps + rare_share * LAPS * lap;
     let rows = rows(state, sparse, threads).filter(|_| state.history.len() >= 4 * STRIP).map(
         |(cost, planes)| {
-            // A rollback hands half a strip to the block method, and rebuilds the taps.
-            let rollback = 200.0 * (marks + cost) + 300_000.0 + lap + 10.0 * taps * planes as f64;
+            let rebuild = ROLLBACK_COST + ROLLBACK_COST_PER_LOAD * taps * planes as f64;
+            let rollback = ROLLBACK_HEAPS * (marks + cost) + lap + rebuild;
             (cost + rare_share * rollback, Method::Rows { planes })
         },
     );
@@ -79,32 +55,43 @@ pub(super) fn methods(
 }
 
 /// The least cost of generating and certifying, and the number of planes that gives it.
+///
+/// Each further plane costs loads for every heap, and saves the heaps in it from being outliers.
 fn rows(state: &State, sparse: &Sparse, threads: usize) -> Option<(f64, usize)> {
     let (slots, history) = (Slots::new(sparse.mask), &state.history);
     let plane_of = |value: u16| (slots.of(value) / 8).min(MAX_PLANES + 1);
-    let sample = history
-        .ascending(history.len() - history.recent.len().div_ceil(2).min(1 << 15)..history.len());
+    let sampled = history.recent.cells.len().div_ceil(2).min(REVIEW_SAMPLE);
+    // For each plane: the share of the latest heaps in it, and the number of taps.
     let (mut heaps, mut taps) = ([0.0; MAX_PLANES + 2], [0.0; MAX_PLANES + 2]);
-    sample.iter().for_each(|&value| heaps[plane_of(value)] += 1.0 / sample.len() as f64);
-    sparse.rare.iter().for_each(|tap| taps[plane_of(tap.value)] += 1.0);
+    for &value in history.ascending(history.len() - sampled..history.len()) {
+        heaps[plane_of(value)] += 1.0 / sampled as f64;
+    }
+    for tap in &sparse.rare {
+        taps[plane_of(tap.value)] += 1.0;
+    }
 
     let digits = state.moves.splits.len() as f64;
     let moves = digits + state.moves.takes.len() as f64;
-    let reach = sparse.last_rare() + state.moves.longest;
-    let fits = |&planes: &usize| {
-        (8 * planes).next_multiple_of(slots.group()) <= 8 * MAX_PLANES && planes * reach < 1 << 28
-    };
+    let fits = |&planes: &usize| (8 * planes).next_multiple_of(slots.group()) <= 8 * MAX_PLANES;
     let cost = |planes: usize| {
         let pairs = (0..planes).flat_map(|source| (0..planes).map(move |target| source ^ target));
         let loads: f64 = pairs.map(|x| taps[x]).sum();
-        let load = if reach * planes > 1 << 20 { 0.09 } else { 0.055 };
-        let width = planes.next_power_of_two() as f64;
-        let outlier = 2000.0 + 300.0 * width + 10.0 * digits * sparse.rare.len() as f64;
+        let (width, count) = (planes.next_power_of_two() as f64, planes as f64);
+        let outlier = OUTLIER_COST
+            + OUTLIER_COST_PER_BYTE * width
+            + OUTLIER_COST_PER_TAP * digits * sparse.rare.len() as f64;
         let outliers: f64 = heaps[planes..].iter().sum();
-        // Witnesses are few and poor until the run is long enough to pay for learning them.
-        let certify = 2.0 * (planes * planes) as f64 * (1.0 + 1e6 / history.len() as f64);
-        let serial = 1.5 * width + (2.0 + 0.5 * moves) * planes as f64 + outliers * outlier;
-        10.0 + load * loads + certify + serial * (threads as f64).sqrt()
+        let certify = match state.task {
+            Task::Certify => {
+                CERTIFY_COST * count * count * (1.0 + LEARNED_BY / history.len() as f64)
+            }
+            Task::Replay => 0.0,
+        };
+        let serial = SERIAL_COST_PER_BYTE * width
+            + (SERIAL_COST_PER_PLANE + SERIAL_COST_PER_MOVE * moves) * count
+            + outliers * outlier;
+        // Threads share all but the serial step, which so weighs more.
+        ROW_COST + LOAD_COST * loads + certify + serial * (threads as f64).sqrt()
     };
     (1..=MAX_PLANES)
         .filter(fits)
@@ -112,83 +99,77 @@ fn rows(state: &State, sparse: &Sparse, threads: usize) -> Option<(f64, usize)> 
         .min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// The length at which to choose again, and the number of rare heaps that brings that forward.
-pub(super) fn next_review(state: &State, sparse: &Sparse) -> (usize, usize) {
-    let history = &state.history;
-    let growth = if history.is_whole() { history.len() } else { history.len().min(1 << 32) };
-    // A run that starts from a short window looks again once it has seen more.
-    let growth = if history.base > 0 { growth.min(64 * history.recent.len()) } else { growth };
+/// The length at which to choose again: twice the present one, or less while the game is changing.
+pub(super) fn next_review(history: &History, sparse: &Sparse) -> usize {
+    // A run that starts from a short state looks again once it has seen more.
+    let growth = history.len().min(LATEST_REVIEW).min(REVIEW_GROWTH * history.recent.cells.len());
     let growth = if sparse.last_rare() > history.len() / 2 { growth / 2 } else { growth };
-    (history.len() + growth.max(FIRST_REVIEW), 2 * sparse.rare.len() + 64)
+    history.len() + growth.max(FIRST_REVIEW)
 }
 
 /// The length at which to choose again if, at `len`, this share of the heaps lay past the planes.
 pub(super) fn early_review(len: usize, outliers: f64) -> usize {
-    if outliers > 0.02 { len + (len / 8).min(1 << 22) } else { usize::MAX }
-}
-
-/// Whether to bet that no rare heap follows, and to keep only `depth`. A lost bet costs a reload.
-pub(super) fn is_settled(moves: &Octal, sparse: &Sparse, len: usize, depth: usize) -> bool {
-    sparse.last_rare() < len / 8 && len / 2 > depth.saturating_add(moves.longest + 1)
+    if outliers > MANY_OUTLIERS { len + (len / 8).min(EARLY_REVIEW) } else { usize::MAX }
 }
 
 /// How many heaps a block has, and who works on it.
-///
-/// Near splits are serial and grow with the block, while a short block pays for waking the threads.
 pub(super) fn block_plan(state: &State, crew: Crew) -> (usize, Crew) {
     let far = state.sparse.as_ref().map_or(state.history.len() / 8, |sparse| sparse.rare.len());
-    let work = far + 4 * state.history.span;
-    if crew.threads == 1 || work < 1000 {
-        return (16, Crew::ALONE);
+    if crew.threads == 1 || far + 4 * state.history.span < SHARED_MARKS {
+        return (LONE_BLOCK, Crew::ALONE);
     }
-    ((8 * crew.threads).max(64), crew)
+    ((BLOCK_PER_THREAD * crew.threads).max(SHARED_BLOCK), crew)
 }
 
 /// How many of a total's `splits` to mark before hunting: enough to see the frequent values.
 ///
-/// If it is all of them, it must be so for fewer splits too.
+/// A total that is marked in full needs no hunt. The hunt decides that later, when the total may
+/// have gained splits, so an answer of "all" for some number of splits must hold for fewer too.
 pub(super) fn sample(state: &State, splits: usize) -> usize {
     let span = state.history.span.max(64);
-    match state.sparse {
-        _ if state.trusting => 0,
-        Some(_) => span,
-        None => 2 * span + splits / 32,
+    match (state.task, &state.sparse) {
+        (Task::Replay, _) => 0,
+        (Task::Certify, Some(_)) => span,
+        (Task::Certify, None) => 2 * span + splits / SAMPLE_SHARE,
     }
 }
 
 /// The splits that a hunt examines between two looks at what it still wants.
 pub(super) fn hunt_run(state: &State) -> usize {
-    if state.sparse.is_some() { 512 } else { 1024 }
+    if state.sparse.is_some() { SPARSE_HUNT_RUN } else { DENSE_HUNT_RUN }
 }
 
 /// How many source planes fit in the first-level cache, if most taps look back up to `reach`.
 pub(super) fn planes_in_tile(reach: usize) -> usize {
-    if reach > 1 << 15 { MAX_PLANES } else { (20_000 / (reach + STRIP)).clamp(1, MAX_PLANES) }
+    if reach > TILED_REACH {
+        MAX_PLANES
+    } else {
+        (TILE_BYTES / (reach + STRIP)).clamp(1, MAX_PLANES)
+    }
 }
 
 /// The heaps in a batch, if the `far` taps that look back two batches are worth other threads.
-///
-/// A short batch leaves fewer taps to the serial thread, but the threads meet after each batch.
 pub(super) fn remote_batch(threads: usize, planes: usize, far: &[(usize, usize)]) -> Option<usize> {
-    let batch = (8 / threads).clamp(1, 4) * STRIP;
+    let batch = (REMOTE_STRIPS / threads.max(2)).max(1) * STRIP;
     let remote = far.iter().filter(|tap| tap.0 >= 2 * batch).count();
-    (threads > 1 && remote * planes * threads >= 4000).then_some(batch)
+    (threads > 1 && remote * planes * threads >= REMOTE_LOADS).then_some(batch)
 }
 
-/// The most heaps in a chunk: enough to pay for handing it over, few enough to stay in the cache.
+/// The most heaps in a chunk.
 pub(super) fn largest_chunk(planes: usize, taps: usize) -> usize {
-    if planes * taps < 1000 {
-        1 << 16
-    } else if planes < 12 {
-        1 << 14
-    } else {
-        1 << 13
+    let [light, middling, heavy] = CHUNKS;
+    match planes {
+        _ if planes * taps < LIGHT_LOADS => light,
+        ..MANY_PLANES => middling,
+        _ => heavy,
     }
 }
 
 /// The heaps in the next chunk, `calm` heaps after a rare one. A rollback wastes those under way.
+///
+/// The generator may overshoot by a batch of remote taps, for which room is left.
 pub(super) fn chunk(largest: usize, calm: usize, threads: usize) -> usize {
-    (calm / (2 * threads)).next_multiple_of(STRIP).clamp(STRIP, largest - 4 * STRIP)
+    (calm / (2 * threads)).next_multiple_of(STRIP).clamp(STRIP, largest - REMOTE_STRIPS / 2 * STRIP)
 }
 
 /// How thoroughly to learn witnesses.
@@ -205,18 +186,21 @@ pub(super) struct Lesson {
 /// A lesson that costs a small part of what the run has cost so far.
 pub(super) fn lesson(history: &History, longest: usize, depth: usize) -> Lesson {
     let len = history.len();
-    let candidates = (len / 64).clamp(256, 8192).min(depth) / 256 * 256;
-    let available = history.recent.len().saturating_sub(candidates + longest + 256);
-    let heaps = (len / 4).min(available).min((len / 128).clamp(1 << 16, 1 << 18)) / 256 * 256;
-    Lesson { heaps, candidates, sample: (len >> 14).clamp(64, 1024) }
+    let [heaps, candidates, sample] = LESSON_SHARES.map(|share| len / share);
+    let within = |size: usize, [least, most]: [usize; 2]| size.clamp(least, most);
+    let candidates = within(candidates, LESSON_CANDIDATES).min(depth) / STRIP * STRIP;
+    let available = history.recent.cells.len().saturating_sub(candidates + longest + STRIP);
+    let heaps = within(heaps, LESSON_HEAPS).min(len / 4).min(available) / STRIP * STRIP;
+    Lesson { heaps, candidates, sample: within(sample, LESSON_SAMPLE) }
 }
 
-/// The heap at which to learn again.
+/// The heap at which to learn again. A run that started from a short state does so sooner.
 pub(super) fn next_lesson(history: &History) -> usize {
-    history.len() + (3 * history.len()).min(1 << 32).min(1024 * history.recent.len())
+    let growth = ((RELEARN_GROWTH - 1) * history.len()).min(LATEST_REVIEW);
+    history.len() + growth.min(REVIEW_GROWTH * REVIEW_GROWTH * history.recent.cells.len())
 }
 
 /// A witness must save the scans of this many of `heaps`, or applying it costs more than they do.
 pub(super) fn least_gain(heaps: usize) -> usize {
-    3 + heaps / 20_000
+    LEAST_GAIN + heaps / HEAPS_PER_SCAN
 }

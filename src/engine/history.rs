@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use crate::rules::Octal;
+use crate::tuning;
+use crate::values::{Recent, Values};
+
 /// The values of the first heaps, stored backwards so that they line up with a split's other part.
 #[derive(Default)]
 pub(super) struct Mirror<T> {
@@ -33,7 +37,9 @@ impl<T: Copy + Default> Mirror<T> {
         }
         let end = self.cells.len() - self.len;
         self.len += values.len();
-        self.cells[..end].iter_mut().rev().zip(values).for_each(|(cell, value)| *cell = value);
+        for (cell, value) in self.cells[..end].iter_mut().rev().zip(values) {
+            *cell = value;
+        }
     }
 }
 
@@ -41,9 +47,9 @@ impl<T: Copy + Default> Mirror<T> {
 pub(super) struct History {
     /// Heaps up to `depth`.
     pub prefix: Mirror<u16>,
-    /// The latest heaps, from `base` on.
-    pub recent: Vec<u16>,
-    pub base: usize,
+    pub recent: Recent<u16>,
+    /// The solver's owner wants at least this many of those to stay.
+    pub keep: usize,
     /// `usize::MAX` while everything is kept.
     pub depth: usize,
     /// A power of two above every value so far, and so above every sum of them.
@@ -51,12 +57,35 @@ pub(super) struct History {
 }
 
 impl History {
-    /// The sequence that starts with `prefix` and has `recent` from heap `base` on.
-    pub fn new(prefix: &[u16], base: usize, recent: Vec<u16>, depth: usize) -> Self {
-        let mut history = Self { prefix: Mirror::default(), recent, base, depth, span: 1 };
-        history.prefix.extend(prefix.iter().copied().take(depth.saturating_add(1)));
-        history.span = span_of(prefix).max(span_of(&history.recent));
+    /// The bytes for each heap of a whole history: its value twice, the same again as separate
+    /// bytes for the hunt, and the spare room in front of the mirrors.
+    pub const WHOLE_BYTES: u64 = 12;
+
+    /// The bytes of a limited history with `kept` latest values, and of the slots made from them.
+    pub fn limited_bytes(depth: u64, kept: u64) -> u64 {
+        let slack = kept.min((tuning::SLACK as u64).max(kept / 4));
+        8 * depth + 3 * (kept + slack)
+    }
+
+    /// The fewest heaps of which a history can be limited to `depth`: every kept split of a later
+    /// heap then has its smaller part in the prefix, and its larger part past it.
+    pub fn first_limited(moves: &Octal, depth: usize) -> usize {
+        2 * (depth + moves.longest + 2)
+    }
+
+    /// Every value of `past`, which starts at heap 0.
+    pub fn whole(past: Values<'_>) -> Self {
+        let recent = Recent::tail(past, usize::MAX, |value| value as u16);
+        let mut history = Self { depth: usize::MAX, ..Self::limited(&[], recent, 0) };
+        history.prefix.extend(history.recent.cells.iter().copied());
         history
+    }
+
+    /// The sequence that starts with `small` and ends with `recent`.
+    pub fn limited(small: &[u16], recent: Recent<u16>, keep: usize) -> Self {
+        let (mut prefix, span) = (Mirror::default(), span_of(small).max(span_of(&recent.cells)));
+        prefix.extend(small.iter().copied());
+        Self { prefix, recent, keep, depth: small.len().saturating_sub(1), span }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -65,16 +94,16 @@ impl History {
 
     /// The number of heaps so far.
     pub fn len(&self) -> usize {
-        self.base + self.recent.len()
+        self.recent.end()
     }
 
     #[inline]
     pub fn get(&self, heap: usize) -> u16 {
-        self.recent[heap - self.base]
+        self.recent[heap]
     }
 
     pub fn ascending(&self, heaps: Range<usize>) -> &[u16] {
-        &self.recent[heaps.start - self.base..heaps.end - self.base]
+        self.recent.slice(heaps)
     }
 
     /// The two parts of the splits of `total` whose smaller part is in `smaller`, lined up.
@@ -106,22 +135,13 @@ impl History {
             self.prefix.extend(values.iter().copied());
         }
         self.span = self.span.max(span_of(values));
-        self.recent.extend_from_slice(values);
+        self.recent.cells.extend_from_slice(values);
     }
 
     /// Forgets the heaps from `len` on.
     pub fn truncate(&mut self, len: usize) {
         self.prefix.len = self.prefix.len.min(len);
-        self.recent.truncate(len - self.base);
-    }
-
-    /// Keeps the latest `keep` heaps, and drops older ones once there are as many again.
-    pub fn slide(&mut self, keep: usize) {
-        if self.recent.len() / 2 > keep {
-            let dropped = self.recent.len() - keep;
-            self.recent.drain(..dropped);
-            self.base += dropped;
-        }
+        self.recent.truncate(len);
     }
 }
 

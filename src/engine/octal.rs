@@ -5,65 +5,27 @@ use super::choice::{self, Method};
 use super::crew::{Crew, Pool};
 use super::history::History;
 use super::rows::Rows;
-use super::{Engine, Halt, Settings, Sink, Solver, Sparse};
-use crate::kernel::Kernel;
+use super::solver::{Sink, Solver, Stop};
+use super::sparse::Sparse;
+use super::state::{Outlet, State, Task};
 use crate::rules::Octal;
-use crate::values::{Values, at_width, wide};
-
-/// What every method works on.
-pub(super) struct State {
-    pub moves: Octal,
-    pub kernel: Kernel,
-    pub history: History,
-    /// `None` while the dense engine runs.
-    pub sparse: Option<Sparse>,
-    /// Whether every further heap is known to be common, so that nothing needs certifying.
-    pub trusting: bool,
-}
-
-impl State {
-    /// Whether there is a mask, and this value would be rare at this heap.
-    pub fn is_rare(&self, heap: usize, value: usize) -> bool {
-        self.sparse.as_ref().is_some_and(|sparse| sparse.mask.is_rare(heap as u64, value as u64))
-    }
-
-    /// Adds final values, some of which may be rare, to the history.
-    pub fn accept(&mut self, values: &[u16]) {
-        if let Some(sparse) = &mut self.sparse {
-            sparse.add(self.history.len(), Values::U16(values));
-        }
-        self.history.extend(values);
-    }
-}
-
-/// Passes the history's new values on, up to the heap that was asked for.
-pub(super) struct Outlet<'a, 'b> {
-    sink: &'a mut Sink<'b>,
-    delivered: usize,
-    end: usize,
-}
-
-impl Outlet<'_, '_> {
-    /// Delivers what is due, and lets the history forget what it no longer needs.
-    pub fn flush(&mut self, state: &mut State) -> Result<(), Halt> {
-        let due = self.delivered..state.history.len().min(self.end);
-        if !due.is_empty() {
-            self.delivered = due.end;
-            (self.sink)(Values::U16(state.history.ascending(due)))?;
-        }
-        let looked_at = state.history.depth.max(state.sparse.as_ref().map_or(0, Sparse::last_rare));
-        let keep = looked_at.max(choice::LESSON_HEAPS).saturating_add(state.moves.longest + 1);
-        state.history.slide(keep.max(state.history.len() - self.delivered));
-        Ok(())
-    }
-}
+use crate::values::{Recent, Values};
+use crate::{Engine, Settings, tuning};
 
 /// How often the solver changed course. Tests make sure that they got this far.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Events {
+pub(super) struct Turns {
     pub masks: usize,
     pub rollbacks: usize,
     pub heaps_in_rows: usize,
+    pub heaps_with_distant_taps: usize,
+}
+
+/// When to choose the mask and the method again.
+struct Review {
+    /// At this many heaps, or sooner if the rare heaps become more than this.
+    heaps: usize,
+    rare_heaps: usize,
 }
 
 struct Methods {
@@ -73,11 +35,11 @@ struct Methods {
     pick: fn(&[Method]) -> Method,
     /// The depth to keep once the rare heaps have settled.
     depth: usize,
+    plane_bytes: usize,
     blocks: Blocks,
     rows: Option<Rows>,
-    /// The length at which to choose the mask and the method again, and the rare heaps until then.
-    review_at: (usize, usize),
-    events: Events,
+    review: Review,
+    turns: Turns,
 }
 
 pub(super) struct OctalSolver {
@@ -86,72 +48,37 @@ pub(super) struct OctalSolver {
     delivered: usize,
 }
 
-fn narrow(values: Values<'_>) -> Vec<u16> {
-    at_width!(values, values => values.iter().map(|&value| wide(value) as u16).collect())
-}
-
 impl OctalSolver {
-    /// Goes on after `past`, the values from heap 0. Once it is safe, only `depth` is kept.
-    pub fn new(moves: Octal, settings: &Settings, past: Values<'_>, depth: usize) -> Self {
-        let may_slide = settings.engine != Engine::Dense && past.len() / 2 > depth;
-        let sparse = may_slide.then(|| Sparse::best(&moves, past));
-        let mut sparse =
-            sparse.filter(|sparse| choice::is_settled(&moves, sparse, past.len(), depth));
-        if let Some(sparse) = &mut sparse {
-            // The solver before this one may have halted at the first value with a new bit.
-            sparse.admit_new_bit(past.len() as u64, past.bits());
-        }
-        let history = match &sparse {
-            Some(sparse) => {
-                let base = past.len() - depth.max(sparse.last_rare()) - moves.longest - 1;
-                History::new(&narrow(past.slice(..=depth)), base, narrow(past.slice(base..)), depth)
-            }
-            None => History::new(&narrow(past), 0, narrow(past), usize::MAX),
-        };
-        Self::on(
-            State { moves, kernel: settings.kernel, history, sparse, trusting: false },
-            settings,
-            depth,
-        )
-    }
-
-    /// Goes on from heap `len` with only a window. Without a prefix, nothing is certified.
-    pub fn in_window(
+    /// Goes on after `history`. Unless that is whole, `sparse` has its mask and all its rare heaps.
+    pub fn new(
         moves: Octal,
         settings: &Settings,
-        sparse: &Sparse,
-        prefix: Option<Values<'_>>,
-        recent: Values<'_>,
-        len: usize,
+        history: History,
+        sparse: Option<Sparse>,
     ) -> Self {
-        let small = prefix.map(narrow).unwrap_or_default();
-        let depth = small.len().saturating_sub(1);
-        let history = History::new(&small, len - recent.len(), narrow(recent), depth);
-        let (sparse, trusting) = (Some(sparse.clone()), prefix.is_none());
-        Self::on(
-            State { moves, kernel: settings.kernel, history, sparse, trusting },
-            settings,
-            depth,
-        )
-    }
-
-    fn on(mut state: State, settings: &Settings, depth: usize) -> Self {
-        let rare = state.sparse.iter().flat_map(|sparse| &sparse.rare);
-        rare.for_each(|tap| state.history.make_room_for(tap.value));
-        let (delivered, engine) = (state.history.len(), settings.engine);
-        let (blocks, events) = Default::default();
-        let review_at = (choice::FIRST_REVIEW, usize::MAX);
+        let mut state =
+            State { moves, kernel: settings.kernel, history, sparse, task: Task::Certify };
+        for tap in state.sparse.iter().flat_map(|sparse| &sparse.rare) {
+            state.history.make_room_for(tap.value);
+        }
+        let delivered = state.history.len();
         let methods = Methods {
             state,
-            engine,
+            engine: settings.engine,
             pick: |methods| methods[0],
-            depth,
-            blocks,
+            depth: settings.depth() as usize,
+            plane_bytes: settings.thresholds.plane_bytes,
+            blocks: Blocks::default(),
             rows: None,
-            review_at,
-            events,
+            review: Review { heaps: tuning::FIRST_REVIEW, rare_heaps: usize::MAX },
+            turns: Turns::default(),
         };
         Self { methods, pool: Pool::new(settings.thread_count()), delivered }
+    }
+
+    pub fn replaying(mut self) -> Self {
+        self.methods.state.task = Task::Replay;
+        self
     }
 
     #[cfg(test)]
@@ -166,20 +93,20 @@ impl OctalSolver {
     }
 
     #[cfg(test)]
-    pub fn events(&self) -> Events {
-        self.methods.events
+    pub fn turns(&self) -> Turns {
+        self.methods.turns
     }
 }
 
 impl Methods {
-    /// Chooses the mask and the method by their cost, and starts to forget if that is safe.
+    /// Chooses the mask and the method by their cost, and starts to forget if that is likely to last.
     fn review(&mut self, crew: Crew) {
         let state = &mut self.state;
         let (len, whole) = (state.history.len(), state.history.is_whole());
         let old_mask = state.sparse.as_ref().map(|sparse| sparse.mask);
         let sparse = match state.sparse.take() {
             Some(sparse) if !whole => sparse,
-            _ => Sparse::best(&state.moves, Values::U16(&state.history.recent)),
+            _ => Sparse::best(&state.moves, Values::U16(&state.history.recent.cells)),
         };
         let engine = if whole { self.engine } else { Engine::Sparse };
         let method = (self.pick)(&choice::methods(engine, state, &sparse, crew.threads));
@@ -188,48 +115,58 @@ impl Methods {
             (Method::Rows { planes }, Some(rows)) if same_mask && rows.planes() == planes => {
                 Some(rows)
             }
-            (Method::Rows { planes }, _) => Some(Rows::new(state, &sparse, planes, crew.threads)),
+            (Method::Rows { planes }, _) => {
+                Some(Rows::new(state, &sparse, planes, self.plane_bytes, crew.threads))
+            }
             _ => None,
         };
-        self.review_at = choice::next_review(state, &sparse);
+        let rare_heaps = 2 * sparse.rare.len() + tuning::FIRST_REVIEW;
+        self.review = Review { heaps: choice::next_review(&state.history, &sparse), rare_heaps };
         if method != Method::Dense {
-            if whole && choice::is_settled(&state.moves, &sparse, len, self.depth) {
+            let forgets = whole && sparse.has_settled(len);
+            let from = History::first_limited(&state.moves, self.depth);
+            if forgets && len >= from {
                 state.history.limit(self.depth);
+            } else if forgets {
+                self.review.heaps = self.review.heaps.min(from);
             }
-            self.events.masks += usize::from(!same_mask);
+            self.turns.masks += usize::from(!same_mask);
             state.sparse = Some(sparse);
         }
         self.blocks.restart();
     }
 
-    fn work(&mut self, outlet: &mut Outlet<'_, '_>, crew: Crew) -> Result<(), Halt> {
+    fn work(&mut self, outlet: &mut Outlet<'_>, crew: Crew) -> Result<(), Stop> {
         // After a rollback, the block method decides the heap that the certifier could not.
         let mut rows_from = 0;
         while self.state.history.len() < outlet.end {
             let len = self.state.history.len();
             let rare = self.state.sparse.as_ref().map_or(0, |sparse| sparse.rare.len());
-            if len >= self.review_at.0 || rare > self.review_at.1 {
+            if len >= self.review.heaps || rare > self.review.rare_heaps {
                 self.review(crew);
             }
-            let mut end = outlet.end.min(self.review_at.0);
+            let mut end = outlet.end.min(self.review.heaps);
             if let (Some(rows), Some(sparse)) = (&mut self.rows, &self.state.sparse) {
                 let start = Rows::next_start(&self.state, sparse, len.max(rows_from));
                 if start == len {
                     rows.run(&mut self.state, end, crew, outlet)?;
-                    self.review_at.0 =
-                        self.review_at.0.min(choice::early_review(len, rows.outliers));
+                    self.review.heaps =
+                        self.review.heaps.min(choice::early_review(len, rows.outliers));
                     self.blocks.restart();
-                    self.events.heaps_in_rows += self.state.history.len() - len;
+                    let done = self.state.history.len() - len;
+                    self.turns.heaps_in_rows += done;
+                    self.turns.heaps_with_distant_taps +=
+                        done * usize::from(rows.has_distant_taps());
                     if self.state.history.len() < end {
                         rows_from = self.state.history.len() + 1;
-                        self.events.rollbacks += 1;
+                        self.turns.rollbacks += 1;
                     }
                     continue;
                 }
                 end = end.min(start);
             }
-            self.blocks.step(&mut self.state, end, crew)?;
-            if self.state.history.len() >= outlet.delivered + choice::DELIVERY {
+            self.blocks.step(&mut self.state, end, crew).map_err(Stop::Halt)?;
+            if self.state.history.len() >= outlet.delivered + tuning::DELIVERY {
                 outlet.flush(&mut self.state)?;
             }
         }
@@ -238,11 +175,12 @@ impl Methods {
 }
 
 impl Solver for OctalSolver {
-    fn advance(&mut self, end: u64, sink: &mut Sink<'_>) -> Result<(), Halt> {
+    fn advance(&mut self, end: u64, sink: &mut Sink<'_>) -> Result<(), Stop> {
+        let sink = &mut |values: Values<'_>, latest: &Recent<u16>| sink(values, Some(latest));
         let mut outlet = Outlet { sink, delivered: self.delivered, end: end as usize };
-        let large = outlet.end > choice::THREADS_FROM;
+        let large = outlet.end > tuning::THREADS_FROM;
         let outcome = self.pool.run(large, |crew| self.methods.work(&mut outlet, crew));
-        if !matches!(outcome, Err(Halt::Failed(_))) {
+        if !matches!(outcome, Err(Stop::Failed(_))) {
             outlet.flush(&mut self.methods.state)?;
         }
         self.delivered = outlet.delivered;
@@ -251,5 +189,38 @@ impl Solver for OctalSolver {
 
     fn method(&self) -> &'static str {
         if self.methods.state.sparse.is_some() { "sparse" } else { "dense" }
+    }
+
+    fn bytes(&self, end: u64) -> u64 {
+        let state = &self.methods.state;
+        if state.history.is_whole() {
+            return History::WHOLE_BYTES * end;
+        }
+        History::limited_bytes(state.history.depth as u64, state.lookback() as u64)
+    }
+
+    fn admit(&mut self, value: u32) -> bool {
+        let Methods { state, blocks, .. } = &mut self.methods;
+        let (len, history) = (state.history.len(), &state.history);
+        let Ok(narrow) = u16::try_from(value) else { return false };
+        // A new tap looks back to heap 1. A new bit, or rare heaps that come thick and fast again,
+        // call for another mask or for every split.
+        let carries_on = history.recent.base == 0
+            && usize::from(narrow) < history.span
+            && state.sparse.as_ref().is_some_and(|sparse| sparse.has_settled(len));
+        if state.is_rare(len, narrow.into()) && !carries_on {
+            return false;
+        }
+        state.accept(&[narrow]);
+        blocks.restart();
+        true
+    }
+
+    fn latest(&self) -> Option<&Recent<u16>> {
+        Some(&self.methods.state.history.recent)
+    }
+
+    fn sparse(&self) -> Option<&Sparse> {
+        self.methods.state.sparse.as_ref()
     }
 }

@@ -1,10 +1,9 @@
 //! The rare heaps of a sequence.
 
-use super::Mask;
-use crate::Game;
 use crate::kernel::Tap;
 use crate::rules::Octal;
 use crate::values::{Values, at_width, wide};
+use crate::{Mask, tuning};
 
 /// A mask, and every heap above 0 that is rare under it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,43 +14,24 @@ pub(crate) struct Sparse {
 }
 
 impl Sparse {
-    /// The best mask for the values from heap 0, if the game and its values suit the sparse engine.
-    pub fn of(game: &Game, values: Values<'_>) -> Option<Self> {
-        Some(Self::best(&super::octal_moves(game, values)?, values))
+    /// No heap yet.
+    pub fn new(mask: Mask) -> Self {
+        Self { mask, rare: Vec::new() }
     }
 
-    /// The same under a given mask.
-    pub fn with_mask(
-        game: &Game,
-        bits: u32,
-        uses_parity: bool,
-        values: Values<'_>,
-    ) -> Option<Self> {
-        let mask = Mask::new(&super::octal_moves(game, values)?, bits, uses_parity)?;
-        Some(Self::under(mask, values))
-    }
-
-    /// While heaps are common, each value follows from its parity and this many values before it.
-    pub fn reach(&self, game: &Game) -> usize {
-        self.last_rare() + game.octal().map_or(0, |moves| moves.longest)
-    }
-
+    /// The mask with the fewest rare heaps among `values`, which start at heap 0.
     pub(super) fn best(moves: &Octal, values: Values<'_>) -> Self {
         let mut counts = vec![[0; 2]; values.bits() as usize + 1];
         at_width!(values, values => for (heap, &value) in values.iter().enumerate().skip(1) {
             counts[wide(value) as usize][heap % 2] += 1;
         });
-        Self::under(Mask::best(moves, &counts), values)
-    }
-
-    fn under(mask: Mask, values: Values<'_>) -> Self {
-        let mut sparse = Self { mask, rare: Vec::new() };
+        let mut sparse = Self::new(Mask::best(moves, &counts));
         sparse.add(0, values);
         sparse
     }
 
-    /// Takes note of the rare ones among the heaps from `first` on.
-    pub(super) fn add(&mut self, first: usize, values: Values<'_>) {
+    /// Takes note of the rare ones among the heaps from `first` on, whose values have 16 bits.
+    pub fn add(&mut self, first: usize, values: Values<'_>) {
         at_width!(values, values => for (heap, &value) in (first..).zip(values) {
             if self.mask.is_rare(heap as u64, value.into()) && heap > 0 {
                 self.rare.push(Tap { heap, value: wide(value) as u16 });
@@ -59,21 +39,14 @@ impl Sparse {
         });
     }
 
-    /// Makes `heap` common in case its value is the first to need a bit above all in `bits`.
-    ///
-    /// That value is a power of two. No earlier one has its bit, so the mask is free to count the
-    /// bit or not, and the rare heaps stay the same. It tells whether the mask had to change.
-    pub fn admit_new_bit(&mut self, heap: u64, bits: u32) -> bool {
-        let bit = (u64::from(bits) + 1).next_power_of_two();
-        let changes = (2..1 << 16).contains(&bit) && self.mask.is_rare(heap, bit);
-        if changes {
-            self.mask = self.mask.toggled(bit as u32);
-        }
-        changes
-    }
-
     /// The last rare heap, or 0.
     pub fn last_rare(&self) -> usize {
         self.rare.last().map_or(0, |tap| tap.heap)
+    }
+
+    /// Whether few rare heaps came in the last half of the heaps below `end`.
+    pub fn has_settled(&self, end: usize) -> bool {
+        let below = |heap: usize| self.rare.partition_point(|tap| tap.heap < heap);
+        below(end) - below(end / 2) <= tuning::SETTLED
     }
 }

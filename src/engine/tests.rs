@@ -1,21 +1,25 @@
 //! Every method, kernel and number of threads against the definition.
 
 use super::choice::Method;
-use super::octal::{Events, OctalSolver};
+use super::history::History;
+use super::octal::{OctalSolver, Turns};
 use super::reference::Reference;
+use super::solver::{Solver, Stop};
 use super::*;
 use crate::kernel::Kernel;
+use crate::values::{Recent, Values};
+use crate::{Engine, Error, Game, Settings};
 
 fn game(code: &str) -> Game {
     code.parse().expect("a valid code")
 }
 
 /// Advances to `end` in steps of random length, and adds the values to `values`.
-fn extend(solver: &mut dyn Solver, values: &mut Vec<u32>, end: usize) -> Result<(), Halt> {
+fn extend(solver: &mut dyn Solver, values: &mut Vec<u32>, end: usize) -> Result<(), Stop> {
     let mut random = fastrand::Rng::with_seed(end as u64);
     while values.len() < end {
         let next = end.min(values.len() + random.usize(1..=values.len().max(40)));
-        solver.advance(next as u64, &mut |batch| {
+        solver.advance(next as u64, &mut |batch, _| {
             values.extend(batch.to_vec());
             Ok(())
         })?;
@@ -36,9 +40,9 @@ fn solve(
     threads: usize,
     past: &[u32],
     heaps: usize,
-) -> (Vec<u32>, Events) {
+) -> (Vec<u32>, Turns) {
     let solver =
-        OctalSolver::new(game.octal().unwrap(), settings, Values::U32(past), choice::DEPTH);
+        OctalSolver::new(game.octal().unwrap(), settings, History::whole(Values::U32(past)), None);
     // These runs are too short for rows to pay, so the sparse engine is made to prefer them.
     let rows_first = |methods: &[Method]| {
         *methods.iter().find(|method| matches!(method, Method::Rows { .. })).unwrap_or(&methods[0])
@@ -47,7 +51,7 @@ fn solve(
         if settings.engine == Engine::Sparse { solver.picking(rows_first) } else { solver };
     let (mut solver, mut values) = (solver.with_threads(threads), past.to_vec());
     extend(&mut solver, &mut values, heaps).unwrap();
-    (values, solver.events())
+    (values, solver.turns())
 }
 
 /// The dense engine's values: the oracle where the definition would take too long.
@@ -67,8 +71,9 @@ fn random_game(random: &mut fastrand::Rng) -> Game {
             if code.len() > 8 && random.u8(..8) > 0 { 0 } else { random.digit(8) as u8 - b'0' };
         code += &format!("{digit}{}", if digit >= 4 && random.u8(..8) == 0 { "!" } else { "" });
     }
+    code += ["", "", "", "[1]"][random.usize(..4)];
     Some(game(&code))
-        .filter(|game| octal_moves(game, Values::U8(&[])).is_some())
+        .filter(|game| game.splitting().is_some())
         .unwrap_or_else(|| random_game(random))
 }
 
@@ -83,9 +88,9 @@ fn random_codes_agree_with_the_definition() {
             for kernel in Kernel::available() {
                 let settings = Settings::default().engine(engine).kernel(kernel);
                 let past = &expected[..[0, random.usize(..1200)][random.usize(..2)]];
-                let (found, events) = solve(&game, &settings, 1, past, expected.len());
+                let (found, turns) = solve(&game, &settings, 1, past, expected.len());
                 assert_same(&found, &expected, &(&game.to_string(), &settings));
-                heaps_in_rows += events.heaps_in_rows;
+                heaps_in_rows += turns.heaps_in_rows;
             }
         }
     }
@@ -121,10 +126,10 @@ fn masks_change_and_rollbacks_happen_without_changing_a_value() {
         ];
         for (kernel, threads) in ways {
             let settings = Settings::default().engine(Engine::Sparse).kernel(kernel);
-            let (found, events) = solve(&game(code), &settings, threads, &[], expected.len());
+            let (found, turns) = solve(&game(code), &settings, threads, &[], expected.len());
             assert_same(&found, &expected, &(code, kernel, threads));
-            masks_changed += events.masks - 1;
-            rollbacks += events.rollbacks;
+            masks_changed += turns.masks - 1;
+            rollbacks += turns.rollbacks;
         }
     }
     assert!(masks_changed > 20 && rollbacks > 20, "{masks_changed}, {rollbacks}");
@@ -148,21 +153,66 @@ fn long_codes_cross_the_widths_of_values() {
 }
 
 #[test]
-fn a_late_rare_heap_halts_a_solver_that_forgot_too_much() {
+fn distant_taps_give_the_same_values() {
+    // 0.416 has slots that do not fit in a byte, and 0.106[1] a common value of 0.
+    for code in ["0.106", "0.106[1]", "0.167", "0.376", "0.6", "4!.0", "0.416"] {
+        let expected = dense(&game(code), 9000);
+        for (kernel, threads) in [(Kernel::best(), 1), (Kernel::best(), 3), (Kernel::portable(), 1)]
+        {
+            let mut settings = Settings::default().engine(Engine::Sparse).kernel(kernel);
+            settings.thresholds.plane_bytes = 1 << 10;
+            let (found, turns) = solve(&game(code), &settings, threads, &[], expected.len());
+            assert_same(&found, &expected, &(code, kernel, threads));
+            assert!(turns.heaps_with_distant_taps > 0 || code == "0.106[1]", "{code}");
+        }
+    }
+}
+
+/// Runs `driver` to heap `end`, deciding by a lap through `values` whatever it halts at.
+///
+/// It gives the number of deep witnesses, and ends early at a heap that the driver cannot take.
+fn drive(game: &Game, driver: &mut Driver, values: &mut Vec<u32>, end: usize) -> usize {
+    let mut deep = 0;
+    while values.len() < end {
+        let halt = driver.slice(end as u64, &mut |batch, _| {
+            values.extend(batch.to_vec());
+            Ok(())
+        });
+        let Some(Halt::Undecided(heap)) = halt.unwrap() else { continue };
+        let decided = heap.decide(&game.octal().unwrap(), Kernel::best(), 100, |_, heaps, list| {
+            Values::U32(&values[heaps.start as usize..heaps.end as usize]).push_onto(list);
+            Ok(())
+        });
+        let (value, witnesses) = decided.unwrap();
+        for Witness { value, take, smaller, smaller_value } in witnesses {
+            let larger = values[(heap.heap - take - smaller) as usize];
+            assert_eq!([values[smaller as usize], smaller_value ^ larger], [smaller_value, value]);
+            deep += 1;
+        }
+        if !driver.admit(value) {
+            values.push(value);
+            break;
+        }
+    }
+    deep
+}
+
+fn tail(values: &[u32], keep: usize) -> Recent<u16> {
+    Recent::tail(Values::U32(values), keep, |value| value as u16)
+}
+
+#[test]
+fn a_lap_finds_deep_witnesses_and_a_late_rare_heap() {
     // The rare heaps of 0.56 pause for long, and then come again.
     let (game, settings) = (game("0.56"), Settings::default());
-    let (expected, _) = solve(&game, &settings, 1, &[], 60_000);
-    let sparse = Sparse::of(&game, Values::U32(&expected)).unwrap();
-    let late = sparse.last_rare();
-    let earlier = Sparse { rare: sparse.rare[..sparse.rare.len() - 1].to_vec(), ..sparse };
-    let (start, depth) = (earlier.reach(&game), earlier.last_rare().min(late / 4));
-    let (prefix, mut values) = (Values::U32(&expected[..=depth]), expected[..start].to_vec());
-    let mut solver =
-        windowed(&game, &settings, &earlier, prefix, Values::U32(&values), start as u64);
-    let outcome = extend(&mut *solver, &mut values, expected.len());
-    assert!(matches!(outcome, Err(Halt::Shallow { .. })), "{outcome:?}");
-    assert!(values.len() <= late);
-    assert_same(&values, &expected[..values.len()], &"what left the solver");
+    let (expected, moves) = (dense(&game, 20_000), game.octal().unwrap());
+    let mut sparse = Sparse::best(&moves, Values::U32(&expected));
+    let late = sparse.rare.pop().unwrap().heap;
+    let mut values = expected[..sparse.last_rare() + 5].to_vec();
+    let (small, latest) = (tail(&values[..20], 20).cells, tail(&values, values.len() - 1));
+    let mut driver = Driver::within(&moves, &settings, &sparse, &small, latest, 0);
+    assert!(drive(&game, &mut driver, &mut values, expected.len()) > 0);
+    assert_same(&values, &expected[..=late], &"up to the rare heap, which ends the driver");
 }
 
 #[test]
@@ -172,31 +222,51 @@ fn windows_and_replays_repeat_the_full_run() {
     {
         let (game, settings) = (game(code), Settings::default());
         let (expected, _) = solve(&game, &settings, 2, &[], heaps);
-        let (all, start) = (Values::U32(&expected), 2 * depth + 77);
-        let sparse = Sparse::of(&game, all).unwrap();
-        let window = all.slice(start - depth - 4..start);
-        let state = all.slice(start - sparse.reach(&game)..start);
-        for mut solver in [
-            windowed(&game, &settings, &sparse, all.slice(..=depth), window, start as u64),
-            replay(&game, &settings, &sparse, state, start as u64),
+        let (moves, past) = (game.octal().unwrap(), &expected[..2 * depth + 77]);
+        let sparse = Sparse::best(&moves, Values::U32(&expected));
+        let (small, reach) = (tail(&past[..=depth], usize::MAX).cells, sparse.last_rare() + 3);
+        for mut driver in [
+            Driver::within(&moves, &settings, &sparse, &small, tail(past, depth + 4), 0),
+            Driver::replay(&moves, &settings, &sparse, tail(past, reach)),
         ] {
-            let mut values = expected[..start].to_vec();
-            extend(&mut *solver, &mut values, heaps).unwrap();
+            let mut values = past.to_vec();
+            assert_eq!(drive(&game, &mut driver, &mut values, heaps), 0);
             assert_same(&values, &expected, &code);
         }
     }
 }
 
 #[test]
+fn a_window_runs_across_heap_2_to_the_32() {
+    // Whole periods of 0.356 are skipped, which leaves the engine where it would have come to be.
+    let (game, lap) = (game("0.356"), 142);
+    let (expected, moves) = (dense(&game, 40_000), game.octal().unwrap());
+    let sparse = Sparse::best(&moves, Values::U32(&expected));
+    let (mut latest, skipped) = (tail(&expected[..30_000], 9000), ((1 << 32) - 33_000) / lap * lap);
+    latest.base += skipped;
+    let small = tail(&expected[..8192], usize::MAX).cells;
+    let mut driver = Driver::within(&moves, &Settings::default(), &sparse, &small, latest, 0);
+    let mut values = expected[..30_000].to_vec();
+    while values.len() < expected.len() {
+        let halt = driver.slice((skipped + expected.len()) as u64, &mut |batch, _| {
+            values.extend(batch.to_vec());
+            Ok(())
+        });
+        assert!(halt.unwrap().is_none());
+    }
+    assert_same(&values, &expected, &driver.next());
+}
+
+#[test]
 fn a_failing_sink_stops_the_threads() {
-    let moves = game("0.106").octal().unwrap();
-    let solver = OctalSolver::new(moves, &Settings::default(), Values::U8(&[]), choice::DEPTH);
+    let (moves, history) = (game("0.106").octal().unwrap(), History::whole(Values::U8(&[])));
+    let solver = OctalSolver::new(moves, &Settings::default(), history, None);
     let mut heaps = 0;
-    let outcome = solver.with_threads(3).advance(1 << 40, &mut |batch| {
+    let outcome = solver.with_threads(3).advance(1 << 40, &mut |batch, _| {
         heaps += batch.len();
         if heaps > 300_000 { Err(Error::Stopped) } else { Ok(()) }
     });
-    assert!(matches!(outcome, Err(Halt::Failed(Error::Stopped))));
+    assert!(matches!(outcome, Err(Stop::Failed(Error::Stopped))));
 }
 
 #[test]
@@ -204,12 +274,15 @@ fn a_value_past_16_bits_passes_to_another_solver() {
     // A made-up past, whose next heap splits into every 16-bit value.
     let past: Vec<u32> = std::iter::repeat_n(0, 65_537).chain(0..65_536).collect();
     let (game, mut values) = (game("4.0"), past.clone());
-    let mut first =
-        solver(&game, &Settings::default().engine(Engine::Dense), Values::U32(&past), None)
-            .unwrap();
-    let halt = extend(&mut *first, &mut values, past.len() + 1).unwrap_err();
-    assert!(matches!(halt, Halt::Wide) && values == past);
-    let mut second = solver(&game, &Settings::default(), Values::U32(&past), Some(&halt)).unwrap();
-    extend(&mut *second, &mut values, past.len() + 1).unwrap();
+    let settings = Settings::default().engine(Engine::Dense);
+    let mut first = Driver::after(&game, &settings, Values::U32(&past));
+    let halt = first.slice(past.len() as u64 + 1, &mut |_, _| panic!("no value fits"));
+    assert!(matches!(halt, Ok(Some(Halt::Wide))));
+    drive(
+        &game,
+        &mut Driver::general(&game, &settings, Values::U32(&past)),
+        &mut values,
+        past.len() + 1,
+    );
     assert_eq!(values.last(), Some(&65_536));
 }

@@ -16,17 +16,6 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
-
-    /// Runs `work`, compiled with these instructions if it is marked `#[inline(always)]`.
-    #[inline(always)]
-    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn enabled<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: `self` exists only if `detect` found these features.
-        unsafe { enabled(work) }
-    }
 }
 
 /// Defines methods whose bodies are AVX2 intrinsics on registers.

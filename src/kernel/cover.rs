@@ -13,14 +13,14 @@ use super::simd::{LANES, Simd};
 pub(crate) struct Cover {
     /// For each shift in bits, the bytes to load from.
     sources: [Vec<u32>; 8],
-    largest_source: usize,
+    largest_source: u32,
 }
 
 impl Cover {
     /// Lets bit `bit + i` of the bitmaps cover heap `i`.
     pub fn add(&mut self, bit: usize) {
-        let byte = bit.div_ceil(8);
-        self.sources[8 * byte - bit].push(byte as u32);
+        let byte = u32::try_from(bit.div_ceil(8)).expect("bitmaps are shorter than 4 GB");
+        self.sources[8 * byte as usize - bit].push(byte);
         self.largest_source = self.largest_source.max(byte);
     }
 }
@@ -54,7 +54,7 @@ impl Kernel {
         scratch: &mut [u64],
     ) {
         let bitmaps: &[u8] = bytemuck::cast_slice(bitmaps);
-        assert!(cover.largest_source + 8 * open.len() <= bitmaps.len());
+        assert!(cover.largest_source as usize + 8 * open.len() <= bitmaps.len());
         let scratch = &mut scratch[..=open.len()];
         scratch[0] = 0;
         dispatch!(self, simd => for (shift, sources) in cover.sources.iter().enumerate() {
@@ -105,17 +105,21 @@ impl Kernel {
         })
     }
 
-    /// Whether `small ^ large` is `sum` at some index. The search starts at the end.
-    pub(crate) fn has_value_sum(self, small: &[u16], large: &[u16], sum: u16) -> bool {
+    /// The last index at which `small ^ large` is `sum`. The slices have one length.
+    pub(crate) fn find_value_sum(self, small: &[u16], large: &[u16], sum: u16) -> Option<usize> {
+        const RUN: usize = 256;
         let is_sum = |(small, large): (&u16, &u16)| small ^ large == sum;
-        dispatch!(self, _simd => 'search: {
-            for (small, large) in small.rchunks(256).zip(large.rchunks(256)) {
+        let end = dispatch!(self, _simd => 'search: {
+            let mut end = small.len();
+            for (small, large) in small.rchunks(RUN).zip(large.rchunks(RUN)) {
                 if small.iter().zip(large).fold(false, |found, pair| found | is_sum(pair)) {
-                    break 'search true;
+                    break 'search end;
                 }
+                end -= small.len();
             }
-            false
-        })
+            0
+        });
+        small[..end].iter().zip(&large[..end]).rposition(is_sum)
     }
 
     /// Adds one to `counts` wherever `small ^ large` is `sum`.

@@ -25,10 +25,19 @@ macro_rules! dispatch {
         match $kernel.0 {
             $crate::kernel::Isa::Portable($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::Isa::Avx2($simd) => $simd.enable(
-                #[inline(always)]
-                || $body,
-            ),
+            $crate::kernel::Isa::Avx2($simd) => {
+                // Declared here, it bears the name of the function around it in a profile.
+                #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+                fn avx2<T>(work: impl FnOnce() -> T) -> T {
+                    work()
+                }
+                let work = $crate::kernel::inlined(
+                    #[inline(always)]
+                    || $body,
+                );
+                // SAFETY: an `Avx2` exists only if `detect` found these features.
+                unsafe { avx2(work) }
+            }
             #[cfg(target_arch = "aarch64")]
             $crate::kernel::Isa::Neon($simd) => $body,
         }
@@ -56,10 +65,17 @@ pub(crate) use cover::Cover;
 pub(crate) use hunt::Filter;
 pub use marks::Marks;
 pub(crate) use marks::{TOTALS, Tap};
-pub(crate) use planes::{PlanesMut, STRIP, StripPlane, TapPlan};
+pub(crate) use planes::{PlanesMut, STRIP, SlotTap, StripPlane, TapPlan};
 pub(crate) use serial::{Generation, MAX_PLANES, NearTaps};
 
 use crate::Error;
+
+/// The closure itself. Only as an argument can a closure be marked `#[inline(always)]`.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn inlined<T>(work: impl FnOnce() -> T) -> impl FnOnce() -> T {
+    work
+}
 
 /// An instruction set that this processor supports. All kernels give the same results.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -64,16 +64,17 @@ pub(crate) struct TapPlan {
     jobs: Vec<Job>,
     /// Indices into the planes, for a heap at index 0.
     sources: Vec<u32>,
-    largest_source: usize,
+    largest_source: u32,
 }
 
 impl TapPlan {
     /// Adds loads from `sources` that go to plane `target`, with bit `i` moved to bit `i ^ flip`.
     pub fn add(&mut self, target: usize, flip: usize, sources: impl Iterator<Item = usize>) {
-        let start = self.sources.len() as u32;
+        let start = self.jobs.last().map_or(0, |job| job.sources.end);
         self.sources.extend(sources.map(|source| {
+            let source = u32::try_from(source).expect("planes are shorter than 4 GB");
             self.largest_source = self.largest_source.max(source);
-            source as u32
+            source
         }));
         let (target, flip) = (target as u8, flip as u8 % 8);
         let end = u32::try_from(self.sources.len()).expect("the planes' size limits the taps");
@@ -86,6 +87,12 @@ impl TapPlan {
 
     pub fn is_empty(&self) -> bool {
         self.jobs.is_empty()
+    }
+
+    /// Whether `planes` holds `bytes` after each source. A source has 32 bits, so no sum wraps.
+    #[inline(always)]
+    fn fits(&self, planes: &[u8], bytes: usize) -> bool {
+        self.largest_source as usize + bytes <= planes.len()
     }
 
     /// The jobs of share `index` out of `shares` that have about the same number of loads.
@@ -134,7 +141,7 @@ impl TapPlan {
         strip: &mut [StripPlane],
         lane: usize,
     ) {
-        assert!(self.largest_source + LANES <= planes.len());
+        assert!(self.fits(planes, LANES));
         let mut jobs = self.jobs.iter();
         let mut next = jobs.next();
         while let Some(&Job { target, .. }) = next {
@@ -198,7 +205,7 @@ pub(crate) struct PlanesMut<'a> {
     pub planes: &'a mut [u8],
     pub count: usize,
     /// A heap's row has its own slot, and the slots of the heaps that lie these distances back.
-    pub echoes: &'a [usize],
+    pub offsets: &'a [usize],
 }
 
 impl PlanesMut<'_> {
@@ -213,10 +220,10 @@ impl PlanesMut<'_> {
             #[inline(always)]
             |plane, bits| simd.store(&mut self.planes[plane * stride + at..], bits),
         );
-        for echo in self.echoes {
+        for offset in self.offsets {
             one_hot(
                 simd,
-                simd.load(&self.slots[at - echo..]),
+                simd.load(&self.slots[at - offset..]),
                 self.count,
                 #[inline(always)]
                 |plane, bits| {
@@ -228,7 +235,48 @@ impl PlanesMut<'_> {
     }
 }
 
+/// A tap that reads slots and not planes: it xors the slot `back` heaps before with its own.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SlotTap {
+    pub back: usize,
+    pub slot: u8,
+}
+
 impl Kernel {
+    /// Applies `taps` to the strip that follows `slots`, in which 255 stands for no slot.
+    ///
+    /// Each tap looks back at least a strip.
+    pub(crate) fn apply_slot_taps(self, taps: &[SlotTap], slots: &[u8], strip: &mut [StripPlane]) {
+        /// Taps that are spread together, so that a plane is loaded and stored once for them all.
+        const GROUP: usize = 4;
+        dispatch!(self, simd => for taps in taps.chunks(GROUP) {
+            // A short group repeats its last tap, which changes nothing.
+            let taps: [_; GROUP] = std::array::from_fn(|index| taps[index.min(taps.len() - 1)]);
+            let sources: [&[u8; STRIP]; GROUP] = taps
+                .map(|tap| slots[slots.len() - tap.back..].first_chunk().expect("a whole strip"));
+            let powers = simd.table([1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
+            for lane in (0..STRIP).step_by(LANES) {
+                let (mut bits, mut firsts) = ([powers; GROUP], [powers; GROUP]);
+                for index in 0..GROUP {
+                    let partners = simd.load(&sources[index][lane..]);
+                    // No slot stays 255, which lies past the last plane.
+                    let none = simd.equal(partners, simd.splat(255));
+                    let sums = simd.or(simd.xor(partners, simd.splat(taps[index].slot)), none);
+                    bits[index] = simd.lookup(powers, simd.low_nibbles(sums));
+                    firsts[index] = simd.and(sums, simd.splat(!7));
+                }
+                for (plane, &first) in strip.iter_mut().zip(&FIRST_SLOTS) {
+                    let mut sum = simd.load(&plane.0[lane..]);
+                    for index in 0..GROUP {
+                        let here = simd.equal(firsts[index], simd.vector(first));
+                        sum = simd.or(sum, simd.and(bits[index], here));
+                    }
+                    simd.store(&mut plane.0[lane..], sum);
+                }
+            }
+        });
+    }
+
     /// Sets the rows of the heaps at `indices`, a whole number of vectors, from their slots.
     pub(crate) fn fill_planes(self, mut planes: PlanesMut<'_>, indices: Range<usize>) {
         dispatch!(self, simd => for at in indices.step_by(LANES) {
@@ -246,7 +294,7 @@ impl Kernel {
         planes: &[u8],
         strip: &mut [StripPlane],
     ) {
-        assert!(plan.largest_source + STRIP <= planes.len());
+        assert!(plan.fits(planes, STRIP));
         dispatch!(self, simd => for job in plan.share(share.0, share.1) {
             // SAFETY: no source exceeds `largest_source`, which was checked above.
             let sums = unsafe { plan.reached::<_, 8>(simd, job, planes) };

@@ -1,34 +1,75 @@
 //! Games whose values are known in closed form. `docs/periods.md` proves each.
 
-use super::{Period, Proof, Verdict};
+use super::proof::{Argument, Proof};
+use super::verdict::{Period, Verdict};
 use crate::Game;
+use crate::rules::{Sequence, Set, Span};
 
-/// A game's code, its period, preperiod and saltus, its first values, and the theorem.
-const KNOWN: [(&str, [u64; 3], &[u32], &str); 3] = [
-    ("0.[3]", [1, 0, 1], &[0], "the options of heap n are the heaps below it, so G(n) = n"),
-    (
-        "4.[3]",
-        [4, 1, 4],
-        &[0, 1, 2, 4, 3],
-        "by induction, Lasker's Nim has G(n) = n, except that G(4k + 3) = 4k + 4 and \
-         G(4k + 4) = 4k + 3",
-    ),
-    (
-        "sub:powers-of-two",
-        [3, 0, 0],
-        &[0, 1, 2],
-        "a move may take 1 or 2 but no multiple of 3, so G(n) = n mod 3",
-    ),
-];
+/// A formula for every value of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ClosedForm {
+    Nim,
+    Lasker,
+    PowersOfTwo,
+    /// A move takes from `least` to `most` counters.
+    Range {
+        least: u64,
+        most: u64,
+    },
+}
 
-/// The proved period of a game with a closed form, and the values of heaps `0..preperiod + period`.
-pub(crate) fn closed_form(game: &Game) -> Option<(Verdict, Vec<u32>)> {
-    if game.most_taken().is_some() {
-        return None;
+impl ClosedForm {
+    pub fn of(game: &Game) -> Option<Self> {
+        match game.set() {
+            Some(Set::Named(Sequence::PowersOfTwo)) => Some(Self::PowersOfTwo),
+            Some(Set::Spans(spans)) => match spans[..] {
+                [Span { first, last }] if first.checked_add(last).is_some() => {
+                    Some(Self::Range { least: first, most: last })
+                }
+                _ => None,
+            },
+            _ if game.is_nim() => Some(Self::Nim),
+            None if game.most_taken().is_none() && game.to_string() == "4.[3]" => {
+                Some(Self::Lasker)
+            }
+            _ => None,
+        }
     }
-    let code = game.to_string();
-    let &(_, [period, preperiod, saltus], values, reason) =
-        KNOWN.iter().find(|known| known.0 == code)?;
-    let period = Period { period, preperiod, saltus };
-    Some((Verdict::Proved(period, Proof::new(reason.into())), values.into()))
+
+    pub fn value(self, heap: u64) -> u128 {
+        match self {
+            Self::Lasker if heap % 4 == 3 => u128::from(heap) + 1,
+            Self::Lasker if heap.is_multiple_of(4) => heap.saturating_sub(1).into(),
+            Self::Nim | Self::Lasker => heap.into(),
+            Self::PowersOfTwo => (heap % 3).into(),
+            Self::Range { least, most } => (heap % (least + most) / least).into(),
+        }
+    }
+
+    pub fn period(self) -> Period {
+        let [period, preperiod, saltus] = match self {
+            Self::Nim => [1, 0, 1],
+            Self::Lasker => [4, 1, 4],
+            Self::PowersOfTwo => [3, 0, 0],
+            Self::Range { least, most } => [least + most, 0, 0],
+        };
+        Period { period, preperiod, saltus }
+    }
+
+    pub fn verdict(self) -> Verdict {
+        let reason = match self {
+            Self::Nim => "the options of heap n are the heaps below it, so G(n) = n".into(),
+            Self::Lasker => "by induction, Lasker's Nim has G(n) = n, except that \
+                             G(4k + 3) = 4k + 4 and G(4k + 4) = 4k + 3"
+                .into(),
+            Self::PowersOfTwo => {
+                "a move may take 1 or 2 but no multiple of 3, so G(n) = n mod 3".into()
+            }
+            Self::Range { least, most } => format!(
+                "a move takes from {least} to {most}, so by induction G(n) = (n mod {}) div {least}",
+                least + most
+            ),
+        };
+        Verdict::Proved(self.period(), Proof(Argument::ClosedForm(reason)))
+    }
 }

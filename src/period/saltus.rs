@@ -2,21 +2,31 @@
 
 use std::ops::Range;
 
+use super::proof::{Argument, Proof};
 use super::search::least_repeat;
-use super::{Period, Proof};
+use super::verdict::Period;
 use crate::Game;
 use crate::rules::Outline;
 use crate::values::{Values, at_width, wide};
 
+/// Whether the game could have a period with a saltus.
+///
+/// The values of other games cannot keep up with a straight line.
+pub(super) fn is_possible(game: &Game) -> bool {
+    let endless = game.outline().is_some_and(|outline| outline.cycle > 0);
+    game.octal().is_none() && (endless || game.most_parts() == 3)
+}
+
+/// The steps from each value to the next, modulo 2^32.
+pub(super) fn steps(values: Values<'_>) -> Vec<u32> {
+    at_width!(values, values => {
+        values.windows(2).map(|pair| wide(pair[1]).wrapping_sub(wide(pair[0]))).collect()
+    })
+}
+
 /// The least period with a saltus that the last `matched` steps from value to value follow.
 pub(super) fn apparent(game: &Game, values: Values<'_>, matched: usize) -> Option<Period> {
-    // The values of other games cannot keep up with a straight line.
-    if game.outline()?.cycle == 0 && game.most_parts() < 3 {
-        return None;
-    }
-    let steps: Vec<u32> = at_width!(values, values => {
-        values.windows(2).map(|pair| wide(pair[1]).wrapping_sub(wide(pair[0]))).collect()
-    });
+    let steps = is_possible(game).then(|| steps(values))?;
     let repeat = least_repeat(Values::U32(&steps), matched)?;
     let saltus =
         values.get(repeat.preperiod + repeat.period).checked_sub(values.get(repeat.preperiod))?;
@@ -61,14 +71,10 @@ impl Pattern<'_> {
         Some(self.start + laps * self.period).filter(|&end| end <= self.values.len() as u64)
     }
 
-    /// States the check on the heaps below `end`, and what follows from it.
-    fn proof(&self, end: u64, theorem: &str) -> Proof {
-        let Self { start, period, saltus, .. } = self;
-        Proof::new(format!(
-            "G(n + {period}) = G(n) + {saltus} was checked for {start} <= n < {}, {theorem} it \
-             holds for ever",
-            end - period
-        ))
+    /// States the check on the heaps below `end`. With three parts, `reached` values were options.
+    fn proof(&self, end: u64, reached: Option<u64>) -> Proof {
+        let Self { start, period: shift, saltus, .. } = *self;
+        Proof(Argument::Saltus { shift, saltus, checked: start..end - shift, reached })
     }
 }
 
@@ -99,12 +105,8 @@ fn three_parts(game: &Game, outline: Outline, mut pattern: Pattern<'_>) -> Optio
             *odd |= takes[1 - heap as usize % 2];
         }
     }
-    let theorem = format!(
-        "and every value below {} is an option of large heaps of both parities, so by the saltus \
-         theorem for three parts (a form of Austin's)",
-        reached.len()
-    );
-    reached.iter().all(|&[even, odd]| even && odd).then(|| pattern.proof(end, &theorem))
+    let count = Some(reached.len() as u64);
+    reached.iter().all(|&[even, odd]| even && odd).then(|| pattern.proof(end, count))
 }
 
 /// The theorem for repeating digits without splits, which covers all-but sets.
@@ -115,6 +117,5 @@ fn repeating_takes(outline: Outline, pattern: Pattern<'_>) -> Option<Proof> {
     let last_low =
         lap.map(|heap| heap + (low - pattern.value(heap)) / pattern.saltus * pattern.period);
     let end = (last_low.max()? + 1).saturating_add(outline.head + pattern.period);
-    (end <= pattern.values.len() as u64)
-        .then(|| pattern.proof(end, "so by the saltus theorem for repeating digits"))
+    (end <= pattern.values.len() as u64).then(|| pattern.proof(end, None))
 }

@@ -2,6 +2,7 @@
 
 use memchr::memmem;
 
+use super::verdict::Period;
 use crate::values::Values;
 
 /// How much of a needle is read to find a rare byte. More finds a rarer one, but takes longer.
@@ -12,6 +13,12 @@ const SAMPLE: usize = 1 << 14;
 pub(crate) struct Repeat {
     pub period: usize,
     pub preperiod: usize,
+}
+
+impl From<Repeat> for Period {
+    fn from(repeat: Repeat) -> Self {
+        Self { period: repeat.period as u64, preperiod: repeat.preperiod as u64, saltus: 0 }
+    }
 }
 
 /// The least shift under which at least the last `matched` values agree with earlier ones.

@@ -2,17 +2,19 @@
 
 use super::*;
 use crate::Settings;
-use crate::engine::{self, Halt};
+use crate::engine::Driver;
 
 /// The first values of `game`, by a solver and never from a period.
 fn solved(game: &Game, heaps: u64) -> Vec<u32> {
     let mut values = Vec::new();
-    let mut solver = engine::solver(game, &Settings::default(), Values::U8(&[]), None).unwrap();
-    let outcome: Result<(), Halt> = solver.advance(heaps, &mut |next| {
-        values.extend(next.to_vec());
-        Ok(())
-    });
-    outcome.unwrap();
+    let mut driver = Driver::after(game, &Settings::default(), Values::U8(&[]));
+    while (values.len() as u64) < heaps {
+        let halt = driver.slice(heaps, &mut |next, _| {
+            values.extend(next.to_vec());
+            Ok(())
+        });
+        assert!(halt.unwrap().is_none());
+    }
     values
 }
 
@@ -42,6 +44,7 @@ fn the_earliest_proofs_last_in_every_family() {
     for (pattern, digits, rising) in [
         ("0.?????", "0 1 2 3", false),
         ("0.???", "0 1 2 3 4 5 6 7", false),
+        ("0.??[1]", "0 1 2 3 4 5 6 7", false),
         ("0.???", "0 1 2 3 4! 5! 6! 7! 7", false),
         ("0.???", "0 1 2 3 5 7 8 9 A B C D E F", true),
         ("0.??[???]", "0 0 1 2 3", true),
@@ -64,12 +67,17 @@ fn the_earliest_proofs_last_in_every_family() {
 
 #[test]
 fn closed_forms_agree_with_the_solver() {
-    for code in ["nim", "lasker", "sub:powers-of-two"] {
+    for code in ["nim", "lasker", "sub:powers-of-two", "sub:1", "sub:7", "sub:1..9", "sub:4..13"] {
         let game = code.parse().unwrap();
-        let (verdict, first) = closed_form(&game).unwrap();
-        for (heap, value) in (0..).zip(solved(&game, 3000)) {
-            let (from, gain) = verdict.proved().unwrap().reduce(heap);
-            assert_eq!(u128::from(first[from as usize]) + gain, value.into(), "{code}, {heap}");
+        let (form, values) = (ClosedForm::of(&game).unwrap(), solved(&game, 3000));
+        for (heap, &value) in (0..).zip(&values) {
+            let (from, gain) = form.period().reduce(heap);
+            assert_eq!(form.value(heap), value.into(), "{code}, {heap}");
+            assert_eq!(u128::from(values[from as usize]) + gain, value.into(), "{code}, {heap}");
+        }
+        if game.outline().is_some_and(|outline| outline.cycle == 0) {
+            let least = prove_ordinary(&game, Values::U32(&values)).unwrap();
+            assert_eq!(least.proved(), Some(form.period()), "{code}");
         }
     }
 }
@@ -105,4 +113,22 @@ fn the_false_period_of_0_f6_is_never_proved() {
     let guess = Period { period: 43, preperiod: 604, saltus: 32 };
     assert_eq!(examine(&game, Values::U32(&values[..1929])), Verdict::Apparent(guess));
     assert!((1..=2000).all(|len| prove(&game, Values::U32(&values[..len])).is_none()));
+}
+
+#[test]
+fn a_lower_bound_never_exceeds_the_truth_and_is_close_when_nothing_repeats() {
+    // 0.3F is proved by no theorem here; its figures are Austin's.
+    for (code, truth) in [("0.77", 83), ("0.156", 3828), ("0.356", 7457), ("0.9C", 64), ("0.3F", 6)]
+    {
+        let game: Game = code.parse().unwrap();
+        let values = solved(&game, 3 * truth + 50);
+        let bounds = (0..values.len()).step_by(1 + truth as usize / 200).map(|len| {
+            let bound = lower_bound(&game, Values::U32(&values[..len]));
+            assert!(bound <= truth, "{code} at {len}: {bound}");
+            bound
+        });
+        assert_eq!(bounds.max(), Some(truth), "{code}");
+    }
+    let game = "0.6".parse().unwrap();
+    assert!(lower_bound(&game, Values::U32(&solved(&game, 20_000))) > 19_900);
 }

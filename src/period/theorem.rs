@@ -1,35 +1,15 @@
 //! The theorems for ordinary periods. `docs/periods.md` proves them.
 
-use std::fmt;
-
+use super::proof::{Argument, Proof, Theorem};
 use crate::Game;
 use crate::rules::Outline;
-
-/// The argument that a period holds for ever.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof {
-    statement: String,
-}
-
-impl Proof {
-    pub(crate) fn new(statement: String) -> Self {
-        Self { statement }
-    }
-}
-
-impl fmt::Display for Proof {
-    /// Names the theorem, and the conditions that were checked.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.statement)
-    }
-}
 
 /// A theorem of the form: if G(n + p) = G(n) for n0 <= n < a n0 + b p + t, then for all n >= n0.
 ///
 /// Where digits repeat, p is a multiple of their number, and t is p past the last one that does not.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Theorem {
-    name: &'static str,
+pub(super) struct Ordinary {
+    pub name: Theorem,
     /// a
     preperiods: u64,
     /// b
@@ -37,13 +17,13 @@ pub(super) struct Theorem {
     outline: Outline,
 }
 
-impl Theorem {
+impl Ordinary {
     pub fn of(game: &Game) -> Option<Self> {
         let (name, preperiods, periods) = match game.most_parts() {
-            0 | 1 => ("the theorem for games without splits", 1, 0),
-            2 if game.has_unequal_splits() => ("the Guy-Smith theorem for unequal splits", 2, 2),
-            2 => ("the Guy-Smith theorem", 2, 1),
-            _ => ("the Guy-Smith theorem for three parts", 3, 2),
+            0 | 1 => (Theorem::NoSplits, 1, 0),
+            2 if game.has_unequal_splits() => (Theorem::GuySmithUnequal, 2, 2),
+            2 => (Theorem::GuySmith, 2, 1),
+            _ => (Theorem::GuySmithThreeParts, 3, 2),
         };
         Some(Self { name, preperiods, periods, outline: game.outline()? })
     }
@@ -76,11 +56,7 @@ impl Theorem {
 
     pub fn proof(&self, period: u64, preperiod: u64) -> Proof {
         let (first, (shift, end)) = (preperiod.max(1), self.bound(period, preperiod));
-        let form = if self.outline.cycle > 0 { ", in its form for repeating digits," } else { "" };
-        Proof::new(format!(
-            "G(n + {shift}) = G(n) was checked for {first} <= n < {end}, \
-             so by {}{form} it holds for ever",
-            self.name
-        ))
+        let repeating = self.outline.cycle > 0;
+        Proof(Argument::Ordinary { theorem: self.name, shift, checked: first..end, repeating })
     }
 }

@@ -1,6 +1,6 @@
 //! The values of one game that a position needs.
 
-use crate::period::closed_form;
+use crate::period::ClosedForm;
 use crate::{Error, Game, Limit, Period, Result, Run};
 
 /// The largest heap that is answered without a period. Its table takes 16 GiB.
@@ -10,8 +10,9 @@ const MAX_HEAP: u64 = u32::MAX as u64;
 #[derive(Clone, Debug)]
 pub(super) struct Known {
     pub game: Game,
-    /// From heap 0: to the end of the first period, if there is one.
-    pub values: Vec<u32>,
+    /// From heap 0: to the end of the first period, if there is one. A formula needs none.
+    values: Vec<u32>,
+    formula: Option<ClosedForm>,
     /// It is proved.
     pub period: Option<Period>,
 }
@@ -25,8 +26,8 @@ impl Known {
         open: impl FnOnce() -> Result<Run>,
     ) -> Result<Self> {
         let game = game.clone();
-        if let Some((verdict, values)) = closed_form(&game) {
-            return Ok(Self { game, values, period: verdict.proved() });
+        if let formula @ Some(form) = ClosedForm::of(&game) {
+            return Ok(Self { game, values: Vec::new(), formula, period: Some(form.period()) });
         }
         if largest > MAX_HEAP && game.outline().is_none() {
             return Err(Error::Refused(format!(
@@ -54,15 +55,18 @@ impl Known {
             return Err(Error::Refused(format!("{last} heaps of {game} do not fit in memory")));
         }
         // These were all computed, and no table holds more than 32 bits.
-        run.for_each(0..=last, |_, next| {
-            values.extend(next.iter().map(|&value| value as u32));
+        run.for_each_batch(0..=last, |batch| {
+            values.extend(batch.iter().map(|value| value as u32));
             Ok::<(), Error>(())
         })?;
-        Ok(Self { game, values, period: verdict.proved() })
+        Ok(Self { game, values, formula: None, period: verdict.proved() })
     }
 
     #[inline]
     pub fn value(&self, heap: u64) -> u128 {
+        if let Some(form) = self.formula {
+            return form.value(heap);
+        }
         let (heap, gain) = match self.period {
             Some(period) if heap >= self.values.len() as u64 => period.reduce(heap),
             _ => (heap, 0),

@@ -32,7 +32,12 @@ const HUNDREDS: usize = 24;
 const LINE: usize = 48;
 
 /// Appends a line `index`, `separator`, value for each value, with `index` counting up.
-pub(super) fn append(text: &mut Vec<u8>, mut index: i128, separator: u8, mut values: &[u128]) {
+pub(super) fn append(
+    text: &mut Vec<u8>,
+    mut index: i128,
+    separator: u8,
+    mut values: &[impl Copy + Into<u128>],
+) {
     let mut digits = itoa::Buffer::new();
     while !values.is_empty() {
         let mut done = match u64::try_from(index) {
@@ -42,7 +47,7 @@ pub(super) fn append(text: &mut Vec<u8>, mut index: i128, separator: u8, mut val
         if done == 0 {
             text.extend(digits.format(index).as_bytes());
             text.push(separator);
-            text.extend(digits.format(values[0]).as_bytes());
+            text.extend(digits.format::<u128>(values[0].into()).as_bytes());
             text.push(b'\n');
             done = 1;
         }
@@ -51,8 +56,13 @@ pub(super) fn append(text: &mut Vec<u8>, mut index: i128, separator: u8, mut val
 }
 
 /// Appends lines up to the next multiple of 100 or the next large value, and counts them.
-fn append_hundred(text: &mut Vec<u8>, index: u64, separator: u8, values: &[u128]) -> usize {
-    let is_small = |value: &&u128| **value < SMALL as u128;
+fn append_hundred<T: Copy + Into<u128>>(
+    text: &mut Vec<u8>,
+    index: u64,
+    separator: u8,
+    values: &[T],
+) -> usize {
+    let is_small = |&&value: &&T| value.into() < SMALL as u128;
     if !is_small(&&values[0]) {
         return 0;
     }
@@ -65,7 +75,7 @@ fn append_hundred(text: &mut Vec<u8>, index: u64, separator: u8, values: &[u128]
     let mut block = [0; 100 * LINE];
     let (mut end, mut count) = (0, 0);
     for (ones, &value) in (first..100).zip(values.iter().take_while(is_small)) {
-        let (line, value) = (&mut block[end..end + LINE], &VALUE_TEXT[value as usize]);
+        let (line, value) = (&mut block[end..end + LINE], &VALUE_TEXT[value.into() as usize]);
         // The text of 100 + ones, without its first digit, is ones with a leading zero.
         let ones = &VALUE_TEXT[100 + usize::from(ones)][1..3];
         line[..HUNDREDS].copy_from_slice(&hundreds);

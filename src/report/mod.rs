@@ -36,8 +36,8 @@ fn verdict_for(run: &mut Run, last: u64) -> Result<Verdict> {
 
 fn largest_value(run: &mut Run, heaps: RangeInclusive<u64>) -> Result<u128> {
     let mut largest = 0;
-    run.for_each(heaps, |_, values| {
-        largest = values.iter().copied().fold(largest, u128::max);
+    run.for_each_batch(heaps, |batch| {
+        largest = batch.iter().fold(largest, u128::max);
         Ok::<(), Error>(())
     })?;
     Ok(largest)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Mask;
+use crate::{Batch, Mask};
 
 /// What to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,27 +21,22 @@ pub enum Sequence {
 }
 
 impl Sequence {
-    /// The terms that the `values` from heap `first` give. `record` is the largest value so far.
-    pub(super) fn terms(
-        self,
-        first: u128,
-        values: &[u128],
-        record: &mut Option<u128>,
-    ) -> Vec<u128> {
+    /// The terms that a batch gives. `record` is the largest value so far.
+    pub(super) fn terms(self, batch: Batch<'_>, record: &mut Option<u128>) -> Vec<u128> {
         let mut beats = |value| {
             Some(value) > *record && {
                 *record = Some(value);
                 true
             }
         };
-        let term = |(heap, &value): (u128, &u128)| match self {
+        let term = |(heap, value): (u128, u128)| match self {
             Self::Values => Some(value),
             Self::HeapsWith(wanted) => (value == wanted).then_some(heap),
             Self::RecordValues => beats(value).then_some(value),
             Self::RecordHeaps => beats(value).then_some(heap),
             Self::RareHeaps(mask) => mask.is_rare(heap as u64, value as u64).then_some(heap),
         };
-        (first..).zip(values).filter_map(term).collect()
+        (batch.first.into()..).zip(batch.iter()).filter_map(term).collect()
     }
 
     /// What a term is, in a word.

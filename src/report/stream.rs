@@ -6,10 +6,11 @@ use std::ops::RangeInclusive;
 use crossbeam::channel;
 
 use super::Writer;
-use crate::{Error, Run};
+use crate::values::Packed;
+use crate::{Batch, Error, Run};
 
 /// How many chunks the engine may be ahead of the writer. It bounds the memory in between.
-const AHEAD: usize = 4;
+const AHEAD: usize = 8;
 
 /// Why the values stopped coming.
 enum Stop {
@@ -24,8 +25,16 @@ impl From<Error> for Stop {
     }
 }
 
+/// A copy of a batch, on its way from one thread to the other.
+#[derive(Default)]
+struct Chunk {
+    first: u64,
+    values: Packed,
+    gain: u128,
+}
+
 /// Takes the values of the next heaps.
-type Take<'a> = dyn FnMut(&[u128]) -> Result<(), Stop> + 'a;
+type Take<'a> = dyn FnMut(Batch<'_>) -> Result<(), Stop> + 'a;
 
 /// Gives `writer` the values of `heaps`, until they end or it is full.
 pub(super) fn feed(
@@ -33,8 +42,8 @@ pub(super) fn feed(
     run: &mut Run,
     heaps: RangeInclusive<u64>,
 ) -> Result<(), Error> {
-    let mut take = |values: &[u128]| {
-        writer.write(values).map_err(Error::Output)?;
+    let mut take = |batch: Batch<'_>| {
+        writer.write(batch).map_err(Error::Output)?;
         if writer.is_full() { Err(Stop::Enough) } else { Ok(()) }
     };
     let outcome = match run.settings().thread_count() {
@@ -53,21 +62,22 @@ fn pipeline(
     take: &mut Take<'_>,
 ) -> Result<(), Stop> {
     // A fixed set of buffers goes round: filled one way, empty the other.
-    let (send_full, full) = channel::bounded::<Vec<u128>>(AHEAD);
+    let (send_full, full) = channel::bounded::<Chunk>(AHEAD);
     let (send_empty, empty) = channel::bounded(AHEAD);
     for _ in 0..AHEAD {
-        send_empty.send(Vec::new()).expect("the channel has room");
+        send_empty.send(Chunk::default()).expect("the channel has room");
     }
     std::thread::scope(|scope| {
         let engine = scope.spawn(move || {
-            source(&mut |values| {
+            source(&mut |Batch { first, values, gain }| {
                 let mut chunk = empty.recv().map_err(|_| Stop::Enough)?;
-                values.clone_into(&mut chunk);
+                (chunk.first, chunk.gain) = (first, gain);
+                chunk.values.set(values);
                 send_full.send(chunk).map_err(|_| Stop::Enough)
             })
         });
         let taken = full.into_iter().try_for_each(move |chunk| {
-            take(&chunk)?;
+            take(Batch { first: chunk.first, values: chunk.values.values(), gain: chunk.gain })?;
             // The engine may have finished, and need no more buffers.
             let _ = send_empty.send(chunk);
             Ok(())

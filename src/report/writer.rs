@@ -3,7 +3,11 @@
 use std::io::{self, Write};
 
 use super::{Format, Listing, Sequence, lines};
-use crate::Game;
+use crate::values::at_width;
+use crate::{Batch, Game};
+
+/// The values that are turned into text at a time, which then stays in the cache until it is written.
+const PIECE: usize = 1 << 14;
 
 /// The characters in the DATA field of an OEIS entry, as its style sheet suggests.
 const DATA_LENGTH: usize = 260;
@@ -13,8 +17,6 @@ pub(crate) struct Writer<W: Write> {
     out: W,
     format: Format,
     sequence: Sequence,
-    /// The heap of the next value.
-    heap: u128,
     record: Option<u128>,
     offset: i128,
     written: u64,
@@ -32,7 +34,6 @@ impl<W: Write> Writer<W> {
             out,
             format: listing.format,
             sequence: listing.sequence,
-            heap: first.into(),
             record: None,
             offset: listing.offset_at(first),
             written: 0,
@@ -48,15 +49,20 @@ impl<W: Write> Writer<W> {
     }
 
     /// Takes the nim-values of the next heaps, and writes the terms that they give.
-    pub fn write(&mut self, values: &[u128]) -> io::Result<()> {
-        let derived;
-        let terms = if self.sequence == Sequence::Values {
-            values
-        } else {
-            derived = self.sequence.terms(self.heap, values, &mut self.record);
-            &derived
-        };
-        self.heap += values.len() as u128;
+    pub fn write(&mut self, batch: Batch<'_>) -> io::Result<()> {
+        for (index, values) in batch.values.chunks(PIECE).enumerate() {
+            if self.sequence == Sequence::Values && batch.gain == 0 {
+                at_width!(values, values => self.write_terms(values))?;
+            } else {
+                let piece = Batch { first: batch.first + (index * PIECE) as u64, values, ..batch };
+                let terms = self.sequence.terms(piece, &mut self.record);
+                self.write_terms(&terms)?;
+            }
+        }
+        self.out.flush()
+    }
+
+    fn write_terms(&mut self, terms: &[impl Copy + Into<u128>]) -> io::Result<()> {
         let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
         let index = self.offset + i128::from(self.written);
         let mut count = terms.len();
@@ -69,7 +75,7 @@ impl<W: Write> Writer<W> {
         self.written += count as u64;
         self.out.write_all(&self.buffer)?;
         self.buffer.clear();
-        self.out.flush()
+        Ok(())
     }
 
     /// Ends the sequence and flushes it. It gives the number of terms.
@@ -84,9 +90,14 @@ impl<W: Write> Writer<W> {
     }
 
     /// Adds as many terms as fit, and says how many that is.
-    fn append_list(&mut self, terms: &[u128], separator: &str, max_length: usize) -> usize {
+    fn append_list(
+        &mut self,
+        terms: &[impl Copy + Into<u128>],
+        separator: &str,
+        max_length: usize,
+    ) -> usize {
         let mut digits = itoa::Buffer::new();
-        for (count, &term) in terms.iter().enumerate() {
+        for (count, term) in terms.iter().map(|&term| term.into()).enumerate() {
             let separator = if self.length == 0 { "" } else { separator };
             let term = match u32::try_from(term) {
                 Ok(small) => digits.format(small),

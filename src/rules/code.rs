@@ -60,17 +60,26 @@ pub(super) struct Code {
 pub(crate) struct Octal {
     /// Moves that take a whole heap.
     pub wholes: Vec<usize>,
+    /// Whether the code ends in `[1]`: any heap larger than `longest` may be taken whole too.
+    pub endless: bool,
     /// Moves that leave one heap.
     pub takes: Vec<usize>,
     /// Moves that leave two heaps of different sizes.
     pub splits: Vec<usize>,
     /// Those of `splits` that may also leave two equal heaps.
     pub halvings: Vec<usize>,
-    /// The most counters that a move takes.
+    /// The most counters that a move takes, unless it takes a whole heap.
     pub longest: usize,
 }
 
 impl Octal {
+    /// Whether `heap` has an option of value 0 whatever the other values are: it may be taken
+    /// whole, or split into equal halves.
+    pub fn always_reaches_zero(&self, heap: usize) -> bool {
+        let whole = self.wholes.binary_search(&heap).is_ok() || self.endless && heap > self.longest;
+        whole || self.halvings.iter().any(|&take| take < heap && (heap - take).is_multiple_of(2))
+    }
+
     /// The parity that all splitting moves share, if they do.
     pub fn split_parity(&self) -> Option<bool> {
         let first = self.splits.first()? % 2;
@@ -124,7 +133,9 @@ impl Code {
         let places = |wanted: fn(Digit) -> bool| {
             (0..self.digits.len()).filter(|&take| wanted(self.digits[take])).collect()
         };
-        (self.cycle.is_empty() && !self.union().leaves(3)).then(|| Octal {
+        let endless = self.cycle == [Digit { bits: 1, unequal: false }];
+        ((endless || self.cycle.is_empty()) && !self.union().leaves(3)).then(|| Octal {
+            endless,
             wholes: places(|digit| digit.leaves(0)),
             takes: places(|digit| digit.leaves(1)),
             splits: places(|digit| digit.leaves(2)),

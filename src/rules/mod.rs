@@ -8,6 +8,8 @@ mod set;
 
 use std::fmt;
 
+use bitvec::vec::BitVec;
+
 pub(crate) use code::{Digit, Octal};
 pub use parse::ParseGameError;
 pub(crate) use set::{Sequence, Set, Span, holds, merged};
@@ -65,8 +67,32 @@ impl Game {
     }
 
     /// Calls `visit` with the heaps that each move from `heap` leaves, in ascending order.
-    pub(crate) fn for_each_option(&self, heap: u64, mut visit: impl FnMut(&[u64])) {
+    ///
+    /// Moves that take fewer counters come first, and no empty heap is listed.
+    ///
+    /// ```
+    /// let mut options = Vec::new();
+    /// "kayles".parse::<sprague::Game>()?.for_each_option(3, |heaps| options.push(heaps.to_vec()));
+    /// assert_eq!(options, [vec![2], vec![1, 1], vec![1]]);
+    /// # Ok::<(), sprague::ParseGameError>(())
+    /// ```
+    pub fn for_each_option(&self, heap: u64, mut visit: impl FnMut(&[u64])) {
         self.digits(heap).for_each(|(take, digit)| digit.for_each_option(heap - take, &mut visit));
+    }
+
+    /// The definition of a nim-value: the least number that is the value of no option of `heap`.
+    ///
+    /// `value` gives those of the smaller heaps. Every other method is tested against this one.
+    pub(crate) fn value_by_definition(&self, heap: u64, value: impl Fn(usize) -> u32) -> u32 {
+        let mut seen: BitVec = BitVec::new();
+        self.for_each_option(heap, |parts| {
+            let sum = parts.iter().fold(0, |sum, &part| sum ^ value(part as usize)) as usize;
+            if seen.len() <= sum {
+                seen.resize(sum + 1, false);
+            }
+            seen.set(sum, true);
+        });
+        seen.first_zero().unwrap_or(seen.len()) as u32
     }
 
     /// Each number of counters up to `limit` that may be taken, ascending, with its digit.
@@ -96,12 +122,17 @@ impl Game {
         }
     }
 
-    /// The moves by kind, if this is a code with finitely many digits, none of them above 7.
+    /// The moves by kind, if this is a code with no digit above 7 that ends, or ends in `[1]`.
     pub(crate) fn octal(&self) -> Option<Octal> {
         match &self.rules {
             Rules::Code(code) => code.octal(),
             Rules::Subtraction(_) => None,
         }
+    }
+
+    /// The same, if some move splits a heap. These games have masks, fast engines and windows.
+    pub(crate) fn splitting(&self) -> Option<Octal> {
+        self.octal().filter(|moves| !moves.splits.is_empty())
     }
 
     /// The subtraction set, if the game was given by one.

@@ -1,85 +1,36 @@
 //! A computation from start to checkpoint: an engine, a table and the search for a period.
 //!
-//! A run keeps every value until it *folds* into a window, which keeps the first and the latest
-//! values and regenerates the others from snapshots. `docs/long-runs.md` gives the whole picture.
+//! This file is the public face. `computation` holds the state and every step that changes it, and
+//! `plan` decides between the two ways to keep values: `full`, and the crate's `window`.
 
-mod drive;
-mod fold;
+mod beyond;
+mod computation;
+mod full;
 mod info;
-mod passing;
+mod kept;
+mod limit;
+mod load;
 mod plan;
-mod read;
-mod recurrence;
-mod search;
-mod shard;
-mod stats;
-mod store;
-mod tally;
-mod verify;
-mod window;
+mod saver;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
-use std::time::Duration;
 
-pub use info::{Info, WindowInfo};
-pub use shard::Shard;
-pub use stats::{HeapSet, Stats};
-pub use verify::{Check, Verified};
+pub use info::Info;
+pub use limit::Limit;
 
-use self::drive::Pace;
-use self::read::Cursor;
-use self::tally::Tally;
-use self::window::Window;
-use crate::engine::{Halt, Solver};
-use crate::period::{self, Verdict};
-use crate::table::Table;
-use crate::{Error, Game, Result, Settings};
-
-/// How far a computation has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The number of heaps done, from heap 0.
-    pub heaps: u64,
-    /// The method in use, in a word.
-    pub method: &'static str,
-}
-
-/// When to give up looking for a period. The default is never.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limit {
-    last_heap: Option<u64>,
-    time: Option<Duration>,
-}
-
-impl Limit {
-    /// Looks at no heap past this one.
-    #[must_use]
-    pub fn last_heap(self, heap: u64) -> Self {
-        Self { last_heap: Some(heap), ..self }
-    }
-
-    /// Stops after about this long.
-    #[must_use]
-    pub fn time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
-    }
-}
-
-/// Whoever is told of progress.
-#[derive(Default)]
-struct Observer(Option<Box<dyn FnMut(Progress) -> ControlFlow<()> + Send>>);
-
-impl Observer {
-    fn report(&mut self, heaps: u64, method: &'static str) -> Result<()> {
-        match self.0.as_mut().map(|observer| observer(Progress { heaps, method })) {
-            Some(ControlFlow::Break(())) => Err(Error::Stopped),
-            _ => Ok(()),
-        }
-    }
-}
+use self::computation::Computation;
+use self::kept::Kept;
+use self::plan::{Need, Request};
+use crate::table::{Access, Table, TableFile};
+use crate::values::{Batch, at_width, wide};
+use crate::work::Work;
+use crate::{
+    Check, Error, Event, Game, Progress, Result, Settings, Stats, Verdict, Verified, tuning,
+};
 
 /// The nim-values of one game, computed as far as they are asked for.
 ///
@@ -95,94 +46,110 @@ impl Observer {
 /// assert_eq!(kayles.value(u64::MAX)?, 8);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Run {
-    game: Game,
-    settings: Settings,
-    /// Every value so far, or the first ones if there is a window.
-    table: Table,
-    window: Option<Window>,
-    /// The number of heaps at which to try folding into a window.
-    fold_at: Option<u64>,
-    /// The least depth of that window.
-    depth: u64,
-    /// The counts of the first heaps: of all, if there is a window.
-    tally: Tally,
-    /// Whether the tally follows the heaps as they are computed.
-    counting: bool,
-    /// The solver, and the heap that it does next.
-    solver: Option<(Box<dyn Solver>, u64)>,
-    /// What stopped the last solver, for the next one to get past.
-    halt: Option<Halt>,
-    verdict: Verdict,
-    /// How many heaps were last searched for a period.
-    examined: u64,
-    /// The preperiod and one period of a game that a formula solves.
-    closed_form: Vec<u32>,
-    cursor: Cursor,
-    pace: Pace,
-    observer: Observer,
-}
+///
+/// # Errors
+///
+/// Every call that computes heaps can fail in these ways, by [`Error::kind`]. What it had computed
+/// by then is kept.
+///
+/// | kind | when |
+/// |---|---|
+/// | `Memory` | the work does not fit in the [budget](Settings::memory), or on the disk |
+/// | `Limit` | a value is too large for its method, or for a table |
+/// | `Stopped` | the [observer](Run::on_progress) broke |
+/// | `Table` | another run is writing the table |
+/// | `Damaged` | a stored value that is needed fails its checksum |
+/// | `Io` | the table cannot be read or written |
+pub struct Run(Computation);
 
 impl fmt::Debug for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Run")
-            .field("game", &format_args!("{}", self.game))
+            .field("game", &format_args!("{}", self.game()))
             .field("table", &self.table())
             .field("heaps_computed", &self.heaps_computed())
-            .field("verdict", &self.verdict)
+            .field("verdict", self.0.kept.verdict())
             .finish_non_exhaustive()
     }
 }
 
 impl Run {
     /// A computation that keeps its values in memory.
+    ///
+    /// # Errors
+    /// If the system has no memory at all to give.
     pub fn new(game: &Game, settings: &Settings) -> Result<Self> {
-        Ok(Self::on(Table::in_memory()?, game, settings))
+        Computation::new(Work::new(game, settings, Table::in_memory()?)).map(Self)
     }
 
-    fn on(table: Table, game: &Game, settings: &Settings) -> Self {
-        let (verdict, closed_form) =
-            period::closed_form(game).unwrap_or((Verdict::None, Vec::new()));
-        Self {
-            game: game.clone(),
-            settings: settings.clone(),
-            table,
-            window: None,
-            fold_at: None,
-            depth: fold::DEPTH,
-            tally: Tally::default(),
-            counting: false,
-            solver: None,
-            halt: None,
-            verdict,
-            examined: 0,
-            closed_form,
-            cursor: Cursor::default(),
-            pace: Pace::default(),
-            observer: Observer::default(),
-        }
+    /// A computation that keeps its values in the file at `path`, and reuses those already there.
+    ///
+    /// The file is created if need be. It is locked only when new heaps must be computed, so the
+    /// stored ones can be read from a read-only file, or while another run adds more.
+    ///
+    /// # Errors
+    /// If the file cannot be made or read, is no table, is another game's, or is damaged.
+    pub fn open(game: &Game, path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        TableFile::create_if_absent(path.as_ref(), &game.to_string())?;
+        Self::on_file(load::open_file(game, path.as_ref(), Access::Read)?, game, settings)
+    }
+
+    /// The computation in the table at `path`, of whatever game it holds.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no table, or is damaged.
+    pub fn load(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        let file = TableFile::open(path.as_ref(), Access::Read)?;
+        let game = file.rules().parse();
+        let game =
+            game.map_err(|error| file.unusable(format!("its game cannot be read: {error}")))?;
+        Self::on_file(file, &game, settings)
+    }
+
+    /// Like [`Run::open`], but first drops what is damaged in the table, so that it is computed again.
+    ///
+    /// A full table is cut back to its last good block. A window run goes back to its last good
+    /// checkpoint. A stored period that the values do not bear out is dropped.
+    ///
+    /// # Errors
+    /// If the file cannot be written, is no table of this game, or has lost both its headers.
+    pub fn repair(game: &Game, path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
+        let (path, rules) = (path.as_ref(), game.to_string());
+        TableFile::create_if_absent(path, &rules)?;
+        let file = load::open_file(game, path, Access::Repair(&rules))?;
+        let mut work = Work::new(game, settings, Table::File(Box::new(file)));
+        load::repair(&mut work, |heaps| {
+            let mut run = Self::new(game, settings)?;
+            run.extend(heaps - 1)?;
+            let table = std::mem::replace(&mut run.0.work.table, Table::in_memory()?);
+            Ok(Work::new(game, settings, table))
+        })?;
+        Computation::new(work).map(Self)
+    }
+
+    fn on_file(file: TableFile, game: &Game, settings: &Settings) -> Result<Self> {
+        Computation::new(Work::new(game, settings, Table::File(Box::new(file)))).map(Self)
     }
 
     /// The game.
     pub fn game(&self) -> &Game {
-        &self.game
+        &self.0.work.game
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.settings
+        &self.0.work.settings
     }
 
     /// The path of the run's table, if it has one.
     pub fn table(&self) -> Option<&Path> {
-        match &self.table {
-            Table::Memory(_) => None,
-            Table::File(file) => Some(file.path()),
-        }
+        self.0.work.table.file().map(TableFile::path)
     }
 
-    /// The number of heaps computed so far, from heap 0.
+    /// The number of heaps computed so far, from heap 0. A formula counts as one period of them.
     pub fn heaps_computed(&self) -> u64 {
-        self.len().max(self.closed_form.len() as u64)
+        let formula = if let Kept::All(full) = &self.0.kept { full.formula } else { None };
+        let period = formula.map(|formula| formula.period());
+        self.0.len().max(period.map_or(0, |found| found.preperiod + found.period))
     }
 
     /// Calls `observer` several times a second during long work.
@@ -192,16 +159,270 @@ impl Run {
         &mut self,
         observer: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
     ) {
-        self.observer = Observer(Some(Box::new(observer)));
+        self.0.work.monitor.observe(Box::new(observer));
     }
 
-    /// The number of heaps that are stored, or that the window has passed.
-    fn len(&self) -> u64 {
-        self.window.as_ref().map_or_else(|| self.table.len(), |window| window.len)
+    /// Calls `listener` with each of the [events](Run::events) that happen from now on.
+    pub fn on_event(&mut self, listener: impl FnMut(Event) + Send + 'static) {
+        self.0.listen(Box::new(listener));
     }
 
-    /// Whether the value of `heap` can be had with no new computing.
-    fn has(&self, heap: u64) -> bool {
-        heap < self.len() || self.verdict.proved().is_some()
+    /// From now on keeps only what is needed to go on, once the game's rare heaps have settled.
+    ///
+    /// That is the first and the latest `depth` values (2^20 by default), the statistics, and
+    /// snapshots from which any other value is regenerated. The depth is raised if the game needs
+    /// it, and is never lowered once the window has begun. A table remembers this choice.
+    ///
+    /// # Errors
+    /// If that depth does not fit in the budget, or the table cannot be written.
+    pub fn keep_window(&mut self, depth: Option<u64>) -> Result<()> {
+        self.0.call(None, |run| run.keep_window(depth))
+    }
+
+    /// Computes the heaps up to `last`, and stores them if the run has a table.
+    ///
+    /// After [`Run::keep_window`], it ends as soon as a period is proved, since that gives them all.
+    ///
+    /// # Errors
+    /// [`Error::NeedsWindow`] at once if the values cannot fit, and [those of any call](Run#errors).
+    pub fn extend(&mut self, last: u64) -> Result<()> {
+        self.0.call(None, |run| run.extend(last))
+    }
+
+    /// Makes sure that every heap computed so far is on the disk.
+    ///
+    /// Each call does that by itself, except in a quick series of calls that each add only a few
+    /// heaps. Those share a checkpoint ten times a second, and make one when the run is dropped.
+    ///
+    /// # Errors
+    /// If the table cannot be written.
+    pub fn save(&mut self) -> Result<()> {
+        self.0.save(tuning::JOURNAL_SLACK)
+    }
+
+    /// Computes heaps until a period is proved or the limit is reached.
+    ///
+    /// When the values grow too many to keep, it goes on in a window if the game allows one.
+    ///
+    /// # Errors
+    /// [Those of any call](Run#errors). Reaching the limit is none.
+    pub fn period(&mut self, limit: Limit) -> Result<Verdict> {
+        self.0.call(limit.time, |run| {
+            let verdict = run.search(limit)?;
+            let stored = run.work.table.file().and_then(load::claimed_period);
+            if verdict.proved().is_some_and(|found| Some(found) != stored) {
+                // The answer stands even if the table cannot be written now.
+                run.work.monitor.heed_deadline(false);
+                let _ = run.claim();
+            }
+            Ok(verdict)
+        })
+    }
+
+    /// A proved lower bound on preperiod + period, from the heaps computed so far up to `last`.
+    ///
+    /// It holds for every period, with a saltus too. It is `None` once a period is proved.
+    ///
+    /// # Errors
+    /// If the table cannot be read or is damaged, or the observer breaks.
+    pub fn lower_bound(&mut self, last: u64) -> Result<Option<u64>> {
+        if self.0.is_proved() {
+            return Ok(None);
+        }
+        self.0.call(None, |run| info::lower_bound(run, last))
+    }
+
+    /// The nim-value of one heap.
+    ///
+    /// # Errors
+    /// As for [`Run::for_each_batch`].
+    pub fn value(&mut self, heap: u64) -> Result<u128> {
+        Ok(self.values(heap..=heap)?[0])
+    }
+
+    /// The nim-values of `heaps`, at 16 bytes each. For many, see [`Run::for_each_batch`].
+    ///
+    /// # Errors
+    /// As for [`Run::for_each_batch`], and if the list does not fit in the budget.
+    pub fn values(&mut self, heaps: RangeInclusive<u64>) -> Result<Vec<u128>> {
+        let (first, last) = (*heaps.start(), *heaps.end());
+        let bytes = last.saturating_sub(first).saturating_mul(size_of::<u128>() as u64);
+        self.0.work.monitor.afford(bytes, || format!("a list of heaps {first} to {last}"))?;
+        let mut all = Vec::new();
+        self.for_each_batch(heaps, |batch| {
+            all.extend(batch.iter());
+            Ok::<(), Error>(())
+        })?;
+        Ok(all)
+    }
+
+    /// Streams the nim-values of `heaps`: `visit` gets a heap, and the values from that heap on.
+    ///
+    /// # Errors
+    /// As for [`Run::for_each_batch`], which gives the values without widening them.
+    pub fn for_each<E: From<Error>>(
+        &mut self,
+        heaps: RangeInclusive<u64>,
+        mut visit: impl FnMut(u64, &[u128]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const CHUNK: usize = 1 << 14;
+        let (mut first, mut chunk) = (*heaps.start(), Vec::new());
+        self.for_each_batch(heaps, |Batch { mut values, gain, .. }| {
+            while !values.is_empty() {
+                let count = values.len().min(CHUNK - chunk.len());
+                at_width!(values.slice(..count), values => {
+                    chunk.extend(values.iter().map(|&value| gain + u128::from(wide(value))));
+                });
+                values = values.slice(count..);
+                if chunk.len() == CHUNK {
+                    visit(first, &chunk)?;
+                    first = first.wrapping_add(CHUNK as u64);
+                    chunk.clear();
+                }
+            }
+            Ok::<(), E>(())
+        })?;
+        if chunk.is_empty() { Ok(()) } else { visit(first, &chunk) }
+    }
+
+    /// Streams the nim-values of `heaps` in order, in borrowed batches at their stored width.
+    ///
+    /// ```
+    /// use sprague::{Error, Run, Settings, Values};
+    ///
+    /// let mut bytes = Vec::new();
+    /// Run::new(&"0.106".parse()?, &Settings::default())?.for_each_batch(0..=99_999, |batch| {
+    ///     let Values::U8(values) = batch.values else { panic!("these values are below 256") };
+    ///     bytes.extend_from_slice(values);
+    ///     Ok::<(), Error>(())
+    /// })?;
+    /// assert_eq!(bytes.len(), 100_000);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first error of `visit`, and [those of any call](Run#errors). Heaps too far to store are
+    /// refused before any is given, unless a few seconds' search proves a period.
+    pub fn for_each_batch<E: From<Error>>(
+        &mut self,
+        heaps: RangeInclusive<u64>,
+        visit: impl FnMut(Batch<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.stream(heaps, Need::Values, visit)
+    }
+
+    /// The same for values that are wanted only once, so that a run in memory need not keep them.
+    ///
+    /// A game with few rare heaps goes over to a window early, and so streams in constant memory.
+    /// Its old values are slower to get afterwards.
+    ///
+    /// # Errors
+    /// As for [`Run::for_each_batch`].
+    pub fn pass_over<E: From<Error>>(
+        &mut self,
+        heaps: RangeInclusive<u64>,
+        visit: impl FnMut(Batch<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let early = *heaps.start() < self.settings().thresholds.fold_at;
+        self.stream(heaps, if early { Need::Passing } else { Need::Values }, visit)
+    }
+
+    fn stream<E: From<Error>>(
+        &mut self,
+        heaps: RangeInclusive<u64>,
+        need: Need,
+        mut visit: impl FnMut(Batch<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut next, last) = (*heaps.start(), *heaps.end());
+        if heaps.is_empty() {
+            return Ok(());
+        }
+        self.0.call(None, |run| {
+            let request = Request { last, need };
+            run.admit(request)?;
+            run.work.monitor.begin(run.len().min(next), None);
+            loop {
+                while !run.has(next) {
+                    // A window is taken no further than it keeps its latest values.
+                    let kept = run.kept.window().map_or(u64::MAX, |window| window.shape().depth);
+                    let end = next.saturating_add(kept.max(4 * tuning::BATCH));
+                    run.approach(request, end.min(last.saturating_add(1)))?;
+                }
+                let batch = run.kept.batch(&mut run.work, next, (last - next).saturating_add(1))?;
+                let count = batch.values.len() as u64;
+                visit(batch)?;
+                if count > last - next {
+                    return Ok(());
+                }
+                next += count;
+                run.save_if_due()?;
+                run.work.monitor.report_if_due(next, "reading")?;
+            }
+        })
+    }
+
+    /// Figures about the heaps from 0 to `last`.
+    ///
+    /// # Errors
+    /// The histogram has an entry for each value, so values of 2^21 and more are refused, and so is
+    /// a `last` past 2^25 in a game with a saltus. Also [those of any call](Run#errors).
+    pub fn stats(&mut self, last: u64) -> Result<Stats> {
+        self.0.call(None, |run| {
+            run.provide(Request { last, need: Need::Summary })?;
+            run.kept.stats(&mut run.work, last)
+        })
+    }
+
+    /// Where the run stands. This reads no values.
+    pub fn info(&self) -> Info {
+        info::info(&self.0)
+    }
+
+    /// What the heaps computed so far say: their figures, and the verdict on a period.
+    ///
+    /// There are no figures if there is no heap, or if the values are too large for a histogram.
+    /// This computes no new heap.
+    ///
+    /// # Errors
+    /// If the table cannot be read or is damaged, or the observer breaks.
+    pub fn summary(&mut self) -> Result<(Option<Stats>, Verdict)> {
+        self.0.call(None, |run| {
+            let stats = match run.kept.count_all(&mut run.work) {
+                Ok(()) => (run.len() > 0).then(|| run.kept.tally().stats(&run.work.game)),
+                Err(error) if error.is_bad_input() => None,
+                Err(error) => return Err(error),
+            };
+            let verdict = match run.len().checked_sub(1) {
+                Some(last) => run.search(Limit::default().last_heap(last))?,
+                None => run.kept.verdict().clone(),
+            };
+            Ok((stats, verdict))
+        })
+    }
+
+    /// What has happened so far, in the order of the heaps. Only an octal game that splits has events.
+    ///
+    /// Records and rare heaps count from heap 10,000 on, and a rare heap only if they have become few.
+    ///
+    /// # Errors
+    /// If the table cannot be read or is damaged, or the observer breaks.
+    pub fn events(&mut self) -> Result<Vec<Event>> {
+        self.0.call(None, info::events)
+    }
+
+    /// Why the window that was asked for has not begun, in words. It is `None` if it has.
+    ///
+    /// # Errors
+    /// If the table cannot be read or is damaged, or the observer breaks.
+    pub fn window_delay(&mut self) -> Result<Option<String>> {
+        self.0.call(None, info::window_delay)
+    }
+
+    /// Checks the checksums, and then recomputes values by plain code that no engine uses.
+    ///
+    /// # Errors
+    /// A mismatch, which names the first bad block or heap among those checked.
+    pub fn verify(&mut self, check: Check) -> Result<Verified> {
+        self.0.call(None, |run| info::verify(run, check))
     }
 }

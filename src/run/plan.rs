@@ -1,93 +1,114 @@
-//! Deciding how to meet a request: with every value kept, in a window, by a period, or not at all.
+//! Deciding how to meet a request: with every value kept, in a window, or not at all.
 
-use std::time::Duration;
-
-use super::{Limit, Run};
-use crate::engine::Sparse;
-use crate::table::Table;
-use crate::{Error, Result};
-
-/// A run that chooses a window by itself keeps every value up to here.
-const FOLD_AT: u64 = 1 << 25;
-
-/// How long to look for a period before a request is refused as too large.
-const BRIEFLY: Duration = Duration::from_secs(3);
+/// Which values a run keeps. Its caller chooses that, and no query changes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Keep {
+    /// All of them, unless a request is too large for that.
+    All,
+    /// A window of at least this depth, or of the usual one, as soon as the game allows.
+    Window { depth: Option<u64> },
+}
 
 /// What is wanted of the heaps.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Need {
+    /// Their values in the table.
+    Stored,
     /// Their values, in any order. A window gives old ones slowly.
     Values,
+    /// Each value once, in order, from an early heap on.
+    Passing,
     /// Only what a window keeps.
     Summary,
 }
 
-impl Run {
-    /// Computes until the heaps up to `last` are at hand.
-    pub(super) fn provide(&mut self, last: u64, need: Need) -> Result<()> {
-        self.plan(last, need)?;
-        while !self.has(last) {
-            self.approach(last)?;
-        }
-        Ok(())
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Request {
+    pub last: u64,
+    pub need: Need,
+}
 
-    /// Does a slice of the work up to heap `last`, or proves a period that saves it.
-    pub(super) fn approach(&mut self, last: u64) -> Result<()> {
-        self.glance_for_period(last)?;
-        if self.has(last) { Ok(()) } else { self.step(last.saturating_add(1)) }
-    }
+/// What a run that keeps every value has so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Have {
+    pub heaps: u64,
+    /// Bytes for each.
+    pub width: u64,
+    pub on_disk: bool,
+}
 
-    /// Prepares for the heaps up to `last`, or refuses them.
-    pub(super) fn plan(&mut self, last: u64, need: Need) -> Result<()> {
-        if self.has(last) || self.window.is_some() {
-            return Ok(());
-        }
-        let Some(shortage) = self.table.shortage(last) else {
-            self.consider_window(last, need);
-            let kept = if self.fold_at.is_some() { last.min(FOLD_AT) } else { last };
-            return self.table.expect(kept.saturating_add(1));
-        };
-        let mut trial = Limit::default().time(BRIEFLY);
-        if need == Need::Summary {
-            self.consider_window(last, need);
-        }
-        let may_fold = self.fold_at.is_some();
-        if !may_fold && self.table.file().is_some() {
-            trial = trial.last_heap(2 * FOLD_AT);
-        }
-        self.search(trial)?;
-        if self.has(last) || may_fold && self.suits_window()? {
-            return Ok(());
-        }
-        let problem = format!("{shortage}; the first {} heaps prove no period", self.len());
-        if !may_fold && self.suits_window()? {
-            return Err(Error::NeedsWindow(problem));
-        }
-        let advice = match need {
-            Need::Summary if !may_fold => "ask for fewer heaps",
-            _ => "a window does not suit this game, so ask for fewer heaps",
-        };
-        Err(Error::Refused(format!("{problem}; {advice}")))
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Room {
+    /// The most bytes of values that can be kept, those already there included.
+    pub bytes: u64,
+    /// A run that chooses a window by itself keeps this many values first, if there is room.
+    pub fold_at: u64,
+}
 
-    /// Lets the run fold into a window if the values up to `last` are too many to keep.
-    pub(super) fn consider_window(&mut self, last: u64, need: Need) {
-        let too_many = match self.table {
-            Table::Memory(_) if need == Need::Summary => last > 2 * FOLD_AT,
-            Table::Memory(_) => last > 8 * FOLD_AT,
-            // A long table is not given up unless its owner asks.
-            Table::File(_) => self.len() <= FOLD_AT && self.table.shortage(last).is_some(),
-        };
-        if too_many {
-            self.fold_at.get_or_insert(FOLD_AT);
-        }
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Plan {
+    /// The number of heaps from which the run folds into a window, as soon as the game allows.
+    pub fold_from: Option<u64>,
+    /// The bytes that all the values would take, if there is no room for them. The request can then
+    /// be met only by a window or by a period.
+    pub too_many: Option<u128>,
+}
 
-    /// Whether the run is in a window, or has so few rare heaps that it is likely to fold into one.
-    fn suits_window(&mut self) -> Result<bool> {
-        let few = self.len() / 16;
-        let sparse = |sparse: Sparse| (sparse.rare.len() as u64) < few;
-        Ok(self.window.is_some() || Sparse::of(&self.game, self.table.all()?).is_some_and(sparse))
+pub(super) fn plan(request: Request, keep: Keep, have: Have, room: Room) -> Plan {
+    let Request { last, need } = request;
+    let bytes = (u128::from(last) + 1) * u128::from(have.width);
+    let too_many = (last >= have.heaps && bytes > room.bytes.into()).then_some(bytes);
+    // A window gives up quick access to old values, so the more that matters, the later it comes.
+    let (from, worthwhile) = match need {
+        Need::Passing => (room.fold_at / 4, room.fold_at / 3),
+        Need::Summary => (room.fold_at, 2 * room.fold_at),
+        _ => (room.fold_at, 8 * room.fold_at),
+    };
+    let soon = if from * have.width <= room.bytes / 4 { from } else { 0 };
+    let fold_from = match (keep, need) {
+        (Keep::Window { .. }, _) => Some(0),
+        (_, Need::Stored) => None,
+        // A long table is not given up unless its owner asks.
+        _ if have.on_disk => {
+            let short = have.heaps <= room.fold_at;
+            (need == Need::Summary && too_many.is_some() && short).then_some(soon)
+        }
+        (_, Need::Values) if too_many.is_some() => None,
+        _ => (last > worthwhile || too_many.is_some()).then_some(soon),
+    };
+    Plan { fold_from, too_many }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Need::*;
+    use super::*;
+
+    #[test]
+    fn each_request_gets_its_plan() {
+        let (all, window, memory, disk) = (Keep::All, Keep::Window { depth: None }, false, true);
+        for (need, last, keep, heaps, on_disk, bytes, fold_from, too_many) in [
+            (Summary, 200, all, 0, memory, 10_000, None, false),
+            (Summary, 201, all, 0, memory, 10_000, Some(100), false),
+            (Summary, 150, all, 0, memory, 200, Some(0), true),
+            (Passing, 33, all, 0, memory, 10_000, None, false),
+            (Passing, 9000, all, 0, memory, 10_000, Some(25), true),
+            (Values, 800, all, 0, memory, 10_000, None, false),
+            (Values, 801, all, 0, memory, 10_000, Some(100), false),
+            (Values, 9000, all, 0, memory, 10_000, None, true),
+            (Stored, 900, all, 0, memory, 10_000, None, false),
+            (Stored, 9000, all, 0, disk, 10_000, None, true),
+            (Summary, 4999, all, 0, disk, 10_000, None, false),
+            (Summary, 5000, all, 100, disk, 10_000, Some(100), true),
+            (Summary, 5000, all, 101, disk, 10_000, None, true),
+            (Summary, 5000, all, 6000, disk, 10, None, false),
+            (Passing, 5000, all, 0, disk, 10_000, None, true),
+            (Stored, 9, window, 5000, disk, 10_000, Some(0), false),
+        ] {
+            let (have, room) = (Have { heaps, width: 2, on_disk }, Room { bytes, fold_at: 100 });
+            let plan = plan(Request { last, need }, keep, have, room);
+            let found = (plan.fold_from, plan.too_many.is_some());
+            assert_eq!(found, (fold_from, too_many), "{need:?} to {last} with {have:?}");
+        }
     }
 }

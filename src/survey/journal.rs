@@ -1,13 +1,14 @@
 //! The record of finished work, from which a survey resumes: a line of JSON for each attempt.
 
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::Row;
+use crate::table::{Locked, try_lock};
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -43,8 +44,7 @@ impl Journal {
         let failed = || Error::io(format!("cannot use {}", path.display()));
         let file = File::options().read(true).append(true).create(true).open(path);
         let file = file.map_err(failed())?;
-        // Some cluster file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if try_lock(&file, false) == Locked::Theirs {
             let problem = "another survey is at work here; wait for it, or use another folder";
             return Err(Error::Table { path: path.into(), problem: problem.into() });
         }

@@ -30,7 +30,7 @@ impl StandardForm {
     }
 
     fn of_octal(game: &Game) -> Option<Self> {
-        let moves = game.octal().filter(|moves| moves.longest <= MAX_DIGITS)?;
+        let moves = game.octal().filter(|moves| !moves.endless && moves.longest <= MAX_DIGITS)?;
         let mut digits: Vec<Digit> = (0..=moves.longest)
             .map(|take| Digit {
                 whole: moves.wholes.contains(&take),

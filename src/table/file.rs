@@ -8,11 +8,10 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use memmap2::Mmap;
-
-use super::format::{self, COPY, Header, Notes, RULES, Unreadable};
+use super::format::{self, COPY, FRAME, Header, Notes, RULES, Unreadable};
+use super::pages::{Fault, Pages};
 use super::{lock, map};
-use crate::values::Values;
+use crate::values::{Packed, Values};
 use crate::{Error, Result};
 
 /// What a table is opened for.
@@ -31,18 +30,18 @@ pub(crate) struct TableFile {
     pub(super) path: PathBuf,
     pub(super) file: Arc<File>,
     pub(super) rules: String,
+    /// The events of the windows that the table has been through, unless they are damaged.
+    pub(super) log: Option<Vec<u8>>,
     /// Everything written so far, whether or not a checkpoint has it yet.
     pub(super) header: Header,
     /// The latest checkpoint, made or being made.
     pub(super) committed: Header,
     pub(super) is_writer: bool,
     /// Values that wait to be written.
-    pub(super) pending: Vec<u8>,
+    pub(super) pending: Packed,
     /// The thread that makes a checkpoint.
     pub(super) committing: Option<JoinHandle<io::Result<()>>>,
-    pub(super) map: Mmap,
-    /// Which blocks have passed their checksums, until all have.
-    pub(super) passed: Option<Vec<bool>>,
+    pub(super) pages: Pages,
 }
 
 /// The error for a failure of the system while doing `action` to the table at `path`.
@@ -103,28 +102,55 @@ impl TableFile {
             }
         })?;
         if let Access::Repair(rules) = access {
-            let padded = format::padded(rules);
+            let padded = format::padded(rules.as_bytes());
             if (rules.len(), crc32fast::hash(&padded)) == (header.rules_len, header.rules_crc) {
                 map::write_at(&file, &padded, RULES as u64).map_err(failed("write", path))?;
             }
         }
-        let map = map::readable(&file, header.end()).map_err(failed("read", path))?;
-        let rules = (map.get(RULES..header.offset(0) as usize))
-            .filter(|padded| crc32fast::hash(padded) == header.rules_crc)
-            .and_then(|padded| str::from_utf8(&padded[..header.rules_len]).ok())
+        let size = file.metadata().map_err(failed("read", path))?.len();
+        let section = |offset: u64, len: usize, crc: u32| {
+            let padded = len.next_multiple_of(64);
+            let mut bytes = (offset + padded as u64 <= size).then(|| vec![0; padded])?;
+            map::read_at(&file, &mut bytes, offset).ok()?;
+            (crc32fast::hash(&bytes) == crc).then(|| bytes[..len].to_vec())
+        };
+        let rules = section(RULES as u64, header.rules_len, header.rules_crc)
+            .and_then(|rules| String::from_utf8(rules).ok())
             .ok_or_else(|| damaged(path, "the game's rules are damaged or cut off"))?;
+        let log = section(header.log_offset(), header.log_len, header.log_crc);
+        let mut pending = Packed::default();
+        pending.clear(header.width);
         Ok(Self {
             path: path.into(),
             file: Arc::new(file),
-            rules: rules.into(),
-            passed: Some(vec![false; header.sums.crcs.len()]),
+            rules,
+            log,
             committed: header.clone(),
             header,
             is_writer: access != Access::Read,
-            pending: Vec::new(),
+            pending,
             committing: None,
-            map,
+            pages: Pages::default(),
         })
+    }
+
+    /// Whether journal entries of today's format can be added to the file.
+    pub fn is_current(&self) -> bool {
+        self.header.version == format::VERSION
+    }
+
+    pub fn width(&self) -> usize {
+        self.header.width
+    }
+
+    /// The stored log of events, or `None` if it is damaged.
+    pub fn stored_log(&self) -> Option<&[u8]> {
+        self.log.as_deref()
+    }
+
+    /// Whether the file system has locks, which keep a second writer out.
+    pub fn has_locks(&self) -> bool {
+        lock::is_supported(&self.path)
     }
 
     pub fn path(&self) -> &Path {
@@ -153,7 +179,7 @@ impl TableFile {
     }
 
     pub fn len(&self) -> u64 {
-        self.header.heaps() + (self.pending.len() / self.header.width) as u64
+        self.header.heaps() + self.pending.len() as u64
     }
 
     /// The bytes of the file that count.
@@ -183,44 +209,48 @@ impl TableFile {
         damaged(&self.path, what)
     }
 
-    pub fn read(&mut self, heaps: Range<u64>) -> Result<Values<'_>> {
-        self.follow()?;
-        if self.passed.is_some() && !heaps.is_empty() {
-            let block = self.header.sums.block;
-            let blocks = (heaps.start / block) as usize..heaps.end.div_ceil(block) as usize;
-            blocks.into_iter().try_for_each(|block| self.check_block(block))?;
-        }
-        let bytes =
-            self.header.offset(heaps.start) as usize..self.header.offset(heaps.end) as usize;
-        let bytes = if heaps.is_empty() { &[] } else { &self.map[bytes] };
-        Ok(Values::from_bytes(bytes, self.header.width))
+    /// The values of some of `heaps`, from the first on, as a copy that has passed its checksum.
+    pub fn page(&mut self, heaps: Range<u64>) -> Result<Values<'_>> {
+        let Self { file, header, pages, pending, path, .. } = self;
+        let values = match heaps.start.checked_sub(header.heaps()) {
+            Some(index) => pending.values().slice(index as usize..),
+            None => pages.read(file, header, heaps.start).map_err(|fault| {
+                block_error(path, header, (heaps.start / header.sums.block) as usize, fault)
+            })?,
+        };
+        Ok(values.slice(..values.len().min((heaps.end - heaps.start) as usize)))
     }
 
-    /// Brings all that has been appended into the map.
-    fn follow(&mut self) -> Result<()> {
+    /// Shows the first `heaps` values through a map. They have passed no checksum.
+    pub(super) fn view<T>(&mut self, heaps: u64, look: impl FnOnce(Values<'_>) -> T) -> Result<T> {
         self.flush()?;
-        if self.is_writer && (self.map.len() as u64) < self.header.end() {
-            self.map =
-                map::readable(&self.file, self.header.end()).map_err(failed("read", &self.path))?;
+        if heaps == 0 {
+            return Ok(look(Values::U8(&[])));
+        }
+        let bytes = self.header.offset(0)..self.header.offset(heaps);
+        let map = map::readable(&self.file, bytes).map_err(failed("read", &self.path))?;
+        let Some(map) = map else {
+            self.check(heaps, |_| Ok(()))?;
+            return Err(self.damaged("the file is cut off"));
+        };
+        Ok(look(Values::from_bytes(&map, self.header.width)))
+    }
+
+    /// Reads the blocks of the first `heaps` values afresh, and holds them to their checksums.
+    pub fn check(&mut self, heaps: u64, mut tick: impl FnMut(u64) -> Result<()>) -> Result<()> {
+        self.flush()?;
+        for block in 0..heaps.div_ceil(self.header.sums.block) as usize {
+            if block > 0 {
+                tick(self.header.sums.heaps_of(block).start)?;
+            }
+            self.check_block(block)?;
         }
         Ok(())
     }
 
     pub(super) fn check_block(&mut self, block: usize) -> Result<()> {
-        let Some(passed) = self.passed.as_mut().filter(|passed| !passed[block]) else {
-            return Ok(());
-        };
-        let Range { start, end } = self.header.sums.heaps_of(block);
-        let bytes = self.header.offset(start) as usize..self.header.offset(end) as usize;
-        let problem = match self.map.get(bytes).map(crc32fast::hash) {
-            Some(crc) if crc == self.header.sums.crcs[block] => {
-                passed[block] = true;
-                return Ok(());
-            }
-            Some(_) => "is damaged: its checksum is wrong",
-            None => "is damaged: the file is cut off",
-        };
-        Err(self.damaged(&format!("block {block} (heaps {start} to {}) {problem}", end - 1)))
+        let checked = self.pages.check(&self.file, &self.header, block);
+        checked.map_err(|fault| block_error(&self.path, &self.header, block, fault))
     }
 
     /// Checks that both copies of the header are sound.
@@ -236,12 +266,40 @@ impl TableFile {
         Err(self.damaged("one of the two copies of the header is damaged"))
     }
 
-    /// The sound entries of the journal, and whether they are all of it.
-    pub fn journal(&self) -> (Vec<&[u8]>, bool) {
-        let start = self.header.offset(self.header.heaps()) as usize;
-        let bytes = self.map.get(start..).unwrap_or_default();
-        let mut whole = bytes.len() as u64 == self.header.journal_len;
-        let entries = format::unframe(bytes).inspect(|entry| whole &= entry.is_some());
-        (entries.flatten().collect(), whole)
+    /// Shows each sound entry of the journal, and tells whether those were all of it.
+    pub fn read_journal(&self, mut visit: impl FnMut(&[u8])) -> Result<bool> {
+        let size = self.file.metadata().map_err(failed("read", &self.path))?.len();
+        let (mut at, end) = (self.header.offset(self.header.heaps()), self.header.end().min(size));
+        let read = |bytes: &mut [u8], at| {
+            map::read_at(&self.file, bytes, at).map_err(failed("read", &self.path))
+        };
+        let (mut entry, mut sound) = (Vec::new(), true);
+        while at + FRAME as u64 <= end {
+            let mut frame = [0u32; 2];
+            read(bytemuck::bytes_of_mut(&mut frame), at)?;
+            let [len, crc] = frame;
+            at += FRAME as u64;
+            if len == 0 || at + u64::from(len) > end {
+                return Ok(false);
+            }
+            entry.resize(len as usize, 0);
+            read(&mut entry, at)?;
+            at += u64::from(len);
+            match crc32fast::hash(&entry) == crc {
+                true => visit(&entry),
+                false => sound = false,
+            }
+        }
+        Ok(sound && at == self.header.end())
     }
+}
+
+fn block_error(path: &Path, header: &Header, block: usize, fault: Fault) -> Error {
+    let problem = match fault {
+        Fault::Checksum => "its checksum is wrong",
+        Fault::Cut => "the file is cut off",
+        Fault::Io(error) => return failed("read", path)(error),
+    };
+    let Range { start, end } = header.sums.heaps_of(block);
+    damaged(path, &format!("block {block} (heaps {start} to {}) is damaged: {problem}", end - 1))
 }

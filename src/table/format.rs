@@ -3,7 +3,7 @@
 use super::sums::{self, Sums};
 
 const MAGIC: &[u8; 8] = b"SPRAGUE\0";
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// The bytes in each of the two copies of the header.
 pub(super) const COPY: usize = 4096;
@@ -43,10 +43,14 @@ pub(crate) struct Notes {
 /// One checkpoint: how much of the file counts, and its checksums.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Header {
+    pub version: u32,
     /// Bytes per value.
     pub width: usize,
     pub rules_len: usize,
     pub rules_crc: u32,
+    /// The log of events, between the rules and the values.
+    pub log_len: usize,
+    pub log_crc: u32,
     pub sums: Sums,
     pub journal_len: u64,
     pub notes: Notes,
@@ -60,10 +64,10 @@ pub(super) enum Unreadable {
     Damaged,
 }
 
-/// The rules as they are stored: padded with zeros, so that the values are aligned.
-pub(super) fn padded(rules: &str) -> Vec<u8> {
-    let mut bytes = rules.as_bytes().to_vec();
-    bytes.resize(rules.len().next_multiple_of(64), 0);
+/// The rules or the log as they are stored: padded with zeros, so that the values are aligned.
+pub(super) fn padded(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    bytes.resize(bytes.len().next_multiple_of(64), 0);
     bytes
 }
 
@@ -73,9 +77,28 @@ fn u32_at(bytes: &[u8], at: usize) -> u32 {
 
 impl Header {
     /// The header of a table with no values.
-    pub fn new(rules: &str, width: usize, notes: Notes) -> Self {
-        let (rules_len, rules_crc) = (rules.len(), crc32fast::hash(&padded(rules)));
-        Self { width, rules_len, rules_crc, sums: Sums::default(), journal_len: 0, notes }
+    pub fn new(rules: &str, log: &[u8], width: usize) -> Self {
+        Self {
+            version: VERSION,
+            width,
+            rules_len: rules.len(),
+            rules_crc: crc32fast::hash(&padded(rules.as_bytes())),
+            log_len: log.len(),
+            log_crc: crc32fast::hash(&padded(log)),
+            sums: Sums::default(),
+            journal_len: 0,
+            notes: Notes::default(),
+        }
+    }
+
+    /// The version to write. Values alone are laid out as in version 1, which more programs read.
+    pub fn least_version(&self) -> u32 {
+        if self.log_len == 0 && self.journal_len == 0 { 1 } else { VERSION }
+    }
+
+    /// Where the log is.
+    pub fn log_offset(&self) -> u64 {
+        (RULES + self.rules_len.next_multiple_of(64)) as u64
     }
 
     pub fn heaps(&self) -> u64 {
@@ -84,7 +107,7 @@ impl Header {
 
     /// Where the value of `heap` is. The journal starts after the last.
     pub fn offset(&self, heap: u64) -> u64 {
-        (RULES + self.rules_len.next_multiple_of(64)) as u64 + heap * self.width as u64
+        self.log_offset() + self.log_len.next_multiple_of(64) as u64 + heap * self.width as u64
     }
 
     pub fn end(&self) -> u64 {
@@ -96,11 +119,12 @@ impl Header {
         let mut put = |at: usize, field: &[u8]| bytes[at..][..field.len()].copy_from_slice(field);
         let Notes { depth, milliseconds, rate, covered, ref proved } = self.notes;
         put(0, MAGIC);
-        put(8, bytemuck::bytes_of(&[VERSION, self.width as u32]));
+        put(8, bytemuck::bytes_of(&[self.version, self.width as u32]));
         put(16, bytemuck::bytes_of(&[self.heaps(), self.offset(0)]));
         put(32, bytemuck::bytes_of(&[self.rules_len as u32, self.rules_crc]));
         put(40, bytemuck::bytes_of(&[self.sums.block, self.journal_len]));
         put(56, bytemuck::bytes_of(&[depth, milliseconds, rate, covered]));
+        put(112, bytemuck::bytes_of(&[self.log_len as u32, self.log_crc]));
         // A proof too long for its field is left out, and found again when it is needed.
         if let Some(proved) = proved.as_ref().filter(|proved| proved.proof.len() <= SUMS - PROOF) {
             put(88, bytemuck::bytes_of(&[proved.period, proved.preperiod, proved.saltus]));
@@ -129,7 +153,7 @@ impl Header {
     fn decode_copy(bytes: &[u8]) -> Option<Self> {
         let word = |at: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[at..at + 8]);
         let sound = bytes.starts_with(MAGIC)
-            && u32_at(bytes, 8) == VERSION
+            && (1..=VERSION).contains(&u32_at(bytes, 8))
             && u32_at(bytes, CRC) == crc32fast::hash(&bytes[..CRC]);
         let (width, heaps, block, journal_len) = (u32_at(bytes, 12), word(16), word(40), word(48));
         let sensible = matches!(width, 1 | 2 | 4)
@@ -143,6 +167,9 @@ impl Header {
         let proof = str::from_utf8(&bytes[PROOF..SUMS]).ok()?.trim_end_matches('\0').into();
         let proved = Proved { period: word(88), preperiod: word(96), saltus: word(104), proof };
         Some(Self {
+            version: u32_at(bytes, 8),
+            log_len: u32_at(bytes, 112) as usize,
+            log_crc: u32_at(bytes, 116),
             width: width as usize,
             rules_len: u32_at(bytes, 32) as usize,
             rules_crc: u32_at(bytes, 36),
@@ -159,28 +186,27 @@ impl Header {
     }
 }
 
-/// Entries as the journal stores them: each after its length and its checksum.
-pub(super) fn frame(entries: &[Vec<u8>]) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(entries.iter().map(|entry| 8 + entry.len()).sum());
-    for entry in entries {
-        bytes.extend(bytemuck::bytes_of(&[entry.len() as u32, crc32fast::hash(entry)]));
-        bytes.extend(entry);
-    }
-    bytes
+/// The bytes in front of each entry of a journal: its length and its checksum.
+pub(super) const FRAME: usize = 8;
+
+/// An entry of a journal, in two parts so that a long list of values need not be copied.
+pub(crate) struct Entry<'a> {
+    pub head: Vec<u8>,
+    pub body: &'a [u8],
 }
 
-/// The entries of a journal, with `None` for each that is damaged.
-pub(super) fn unframe(mut bytes: &[u8]) -> impl Iterator<Item = Option<&[u8]>> {
-    std::iter::from_fn(move || {
-        let rest = std::mem::take(&mut bytes);
-        let Some((frame, rest)) = rest.split_at_checked(8) else {
-            return (!rest.is_empty()).then_some(None);
-        };
-        let whole = rest.split_at_checked(u32_at(frame, 0) as usize);
-        let Some((entry, rest)) = whole.filter(|(entry, _)| !entry.is_empty()) else {
-            return Some(None);
-        };
-        bytes = rest;
-        Some((crc32fast::hash(entry) == u32_at(frame, 4)).then_some(entry))
-    })
+impl Entry<'_> {
+    /// The bytes that it takes in the journal.
+    pub fn bytes(&self) -> u64 {
+        (FRAME + self.head.len() + self.body.len()) as u64
+    }
+
+    /// The frame, and then the head.
+    pub(super) fn framed_head(&self) -> Vec<u8> {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&self.head);
+        hasher.update(self.body);
+        let len = u32::try_from(self.head.len() + self.body.len()).expect("a state is under 4 GB");
+        [bytemuck::bytes_of(&[len, hasher.finalize()]), &self.head].concat()
+    }
 }

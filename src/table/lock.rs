@@ -6,7 +6,27 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use same_file::Handle;
+
 use super::map;
+
+/// The outcome of asking for a file's lock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Locked {
+    Ours,
+    Theirs,
+    /// Some cluster file systems have no locks, which is no reason to refuse them.
+    Unsupported,
+}
+
+/// Asks for the lock of `file`, alone or `shared` with other readers.
+pub(crate) fn try_lock(file: &File, shared: bool) -> Locked {
+    match map::try_lock(file, shared) {
+        Ok(()) => Locked::Ours,
+        Err(TryLockError::WouldBlock) => Locked::Theirs,
+        Err(TryLockError::Error(_)) => Locked::Unsupported,
+    }
+}
 
 /// Opens `path` as its only writer. The error is `WouldBlock` if it has one already.
 pub(super) fn exclusive(path: &Path, create: bool) -> io::Result<File> {
@@ -14,20 +34,32 @@ pub(super) fn exclusive(path: &Path, create: bool) -> io::Result<File> {
     for _ in 0..20 {
         let mut options = File::options();
         let file = options.read(true).write(true).create(create).truncate(false).open(path)?;
-        match file.try_lock() {
-            // The last writer may have put a new file in this one's place.
-            Ok(()) if map::is_at(&file, path)? => return Ok(file),
-            Err(TryLockError::Error(error)) => return Err(error),
-            _ => std::thread::sleep(Duration::from_millis(10)),
+        // The last writer may have put a new file in this one's place.
+        if try_lock(&file, false) != Locked::Theirs && is_at(&file, path)? {
+            return Ok(file);
         }
+        std::thread::sleep(Duration::from_millis(10));
     }
     Err(io::ErrorKind::WouldBlock.into())
 }
 
+/// Whether `path` still names `file`.
+fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    let open = Handle::from_file(file.try_clone()?)?;
+    Ok(Handle::from_path(path).is_ok_and(|named| named == open))
+}
+
+fn probe(path: &Path) -> Option<Locked> {
+    Some(try_lock(&File::open(path).ok()?, true))
+}
+
 /// Whether some run is writing the table at `path`.
 pub(super) fn is_held(path: &Path) -> bool {
-    let held = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
-    File::open(path).is_ok_and(held)
+    probe(path) == Some(Locked::Theirs)
+}
+
+pub(super) fn is_supported(path: &Path) -> bool {
+    probe(path) != Some(Locked::Unsupported)
 }
 
 /// The folder that holds `path`.

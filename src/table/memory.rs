@@ -2,13 +2,10 @@
 
 use memmap2::MmapMut;
 
-use super::{map, narrow, width_of};
-use crate::memory::{default_budget, size};
+use super::map;
+use crate::memory::size;
 use crate::values::Values;
 use crate::{Error, Result};
-
-/// Less memory than this is taken without asking whether there is room.
-pub(super) const SMALL: u64 = 1 << 27;
 
 /// The values of the heaps from 0.
 pub(crate) struct Memory {
@@ -18,30 +15,30 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    /// Room for `heaps` values of `width` bytes.
+    /// Room for `heaps` values of `width` bytes. Only the part that is written takes memory.
     pub fn new(heaps: usize, width: usize) -> Result<Self> {
-        let bytes = (heaps * width).next_power_of_two().max(1 << 12);
-        if bytes as u64 > SMALL && bytes as u64 > default_budget() {
-            return Err(Error::memory(format!(
-                "more heaps need {} of memory, which is not free; keep the values in a table",
-                size(bytes as u64)
-            )));
-        }
-        Ok(Self {
-            map: map::anonymous(bytes).map_err(Error::io("cannot map memory"))?,
-            width,
-            len: 0,
-        })
+        let bytes = (heaps * width).max(1).next_multiple_of(1 << 12);
+        let map = map::anonymous(bytes).map_err(|error| {
+            Error::memory(format!("the values need {} of memory: {error}", size(bytes as u64)))
+        })?;
+        Ok(Self { map, width, len: 0 })
     }
 
     pub fn values(&self) -> Values<'_> {
         Values::from_bytes(&self.map[..self.len * self.width], self.width)
     }
 
+    /// The memory taken on the way to so many heaps. If the values must move, they are there twice.
+    pub fn bytes(&self, heaps: u64) -> u64 {
+        let (bytes, held) = (heaps.saturating_mul(self.width as u64), self.values().bytes().len());
+        if bytes > self.map.len() as u64 { bytes.max(2 * held as u64) } else { bytes }
+    }
+
     /// Makes room for `heaps` values in all, of at least `width` bytes.
     pub fn reserve(&mut self, heaps: usize, width: usize) -> Result<()> {
-        if width > self.width || heaps * self.width > self.map.len() {
-            let heaps = heaps.max(self.map.len() / self.width);
+        let room = self.map.len() / self.width;
+        if width > self.width || heaps > room {
+            let heaps = if heaps > room { heaps.max(2 * self.len) } else { room };
             let mut larger = Self::new(heaps, width.max(self.width))?;
             larger.append(self.values())?;
             *self = larger;
@@ -50,8 +47,8 @@ impl Memory {
     }
 
     pub fn append(&mut self, values: Values<'_>) -> Result<()> {
-        self.reserve(self.len + values.len(), width_of(values))?;
-        narrow(values, self.width, &mut self.map[self.len * self.width..]);
+        self.reserve(self.len + values.len(), values.least_width())?;
+        values.write_at_width(self.width, &mut self.map[self.len * self.width..]);
         self.len += values.len();
         Ok(())
     }

@@ -1,52 +1,88 @@
 //! Writing a table's file so that a crash at any moment leaves the last checkpoint whole.
 //!
-//! Values and journal entries are only appended. A checkpoint flushes them, then writes the first
-//! copy of the header, flushes again, and writes the second, so one copy is always sound and no copy
-//! counts bytes that are not on the disk. Any other change goes to a new file, renamed into place.
+//! Values and journal entries are only appended, and count from the next checkpoint on. Any other
+//! change goes to a new file, which is renamed into place.
 
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::commit::commit;
 use super::file::{TableFile, failed, read_start};
-use super::format::{self, COPY, Header, Notes, RULES};
+use super::format::{self, COPY, Entry, Header, Notes, RULES};
 use super::lock::Draft;
-use super::{map, narrow, width_of};
+use super::map;
+use super::pages::Pages;
 use crate::Result;
-use crate::values::Values;
+use crate::values::{Packed, Values};
 
-/// Values are written in pieces of about this many bytes, which stay in the cache until then.
+/// Values are written in pieces of about this many, which stay in the cache until then.
 const PIECE: usize = 1 << 17;
 
-/// Writes a whole table to `draft`, and puts it in place. Gives its file and its header.
-fn publish(
-    draft: Draft,
-    rules: &str,
-    mut header: Header,
-    values: [Values<'_>; 2],
-    journal: &[u8],
-) -> io::Result<(File, Header)> {
-    map::write_at(&draft.file, &format::padded(rules), RULES as u64)?;
-    let mut room = Vec::new();
-    for piece in values.into_iter().flat_map(|values| values.chunks(PIECE)) {
-        room.resize(piece.len() * header.width, 0);
-        narrow(piece, header.width, &mut room);
-        map::write_at(&draft.file, &room, header.end())?;
-        header.sums.extend(&room, header.width);
+/// Writes the `pending` values after those of `header`. If that fails, the table ends before them.
+fn flush(file: &File, header: &mut Header, pending: &mut Packed) -> io::Result<()> {
+    let bytes = pending.values().bytes();
+    let written = if bytes.is_empty() { Ok(()) } else { map::write_at(file, bytes, header.end()) };
+    if written.is_ok() {
+        header.sums.extend(bytes, header.width);
     }
-    map::write_at(&draft.file, journal, header.end())?;
-    header.journal_len = journal.len() as u64;
-    map::write_at(&draft.file, &header.encode().repeat(2), 0)?;
-    Ok((draft.publish()?, header))
+    pending.clear(header.width);
+    written
 }
 
-fn commit(file: &File, header: &[u8]) -> io::Result<()> {
-    // This also flushes the second copy of the checkpoint before.
-    file.sync_data()?;
-    map::write_at(file, header, 0)?;
-    file.sync_data()?;
-    map::write_at(file, header, COPY as u64)
+/// Adds entries to the journal of `header`: all of them, or none if a write fails.
+fn log(file: &File, header: &mut Header, entries: &[Entry<'_>]) -> io::Result<()> {
+    let mut end = header.end();
+    for entry in entries {
+        for part in [&entry.framed_head(), entry.body] {
+            map::write_at(file, part, end)?;
+            end += part.len() as u64;
+        }
+    }
+    header.journal_len += end - header.end();
+    Ok(())
+}
+
+/// A table being written beside the one whose place it will take.
+pub(crate) struct NewFile {
+    draft: Draft,
+    path: PathBuf,
+    header: Header,
+    log: Vec<u8>,
+    pending: Packed,
+}
+
+impl NewFile {
+    fn beside(path: &Path, rules: &str, width: usize, log: Vec<u8>) -> io::Result<Self> {
+        let (draft, mut pending) = (Draft::beside(path)?, Packed::default());
+        let front = [format::padded(rules.as_bytes()), format::padded(&log)].concat();
+        map::write_at(&draft.file, &front, RULES as u64)?;
+        pending.clear(width);
+        Ok(Self { draft, path: path.into(), header: Header::new(rules, &log, width), log, pending })
+    }
+
+    pub fn append(&mut self, values: Values<'_>) -> Result<()> {
+        for piece in values.chunks(PIECE) {
+            self.pending.push(piece);
+            if self.pending.len() >= PIECE {
+                flush(&self.draft.file, &mut self.header, &mut self.pending)
+                    .map_err(failed("rewrite", &self.path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends the table with its journal, and puts it in place. Gives its file and its header.
+    fn publish(self, notes: Notes, journal: &[Entry<'_>]) -> io::Result<(File, Header)> {
+        let Self { draft, mut header, mut pending, .. } = self;
+        flush(&draft.file, &mut header, &mut pending)?;
+        log(&draft.file, &mut header, journal)?;
+        header.notes = notes;
+        header.version = header.least_version();
+        map::write_at(&draft.file, &header.encode().repeat(2), 0)?;
+        Ok((draft.publish()?, header))
+    }
 }
 
 impl TableFile {
@@ -54,21 +90,18 @@ impl TableFile {
     pub fn create_if_absent(path: &Path, rules: &str) -> Result<()> {
         let absent = || path.metadata().ok().is_none_or(|file| file.is_file() && file.len() == 0);
         if absent() {
-            let draft = Draft::beside(path).map_err(failed("create", path))?;
+            let new =
+                NewFile::beside(path, rules, 1, Vec::new()).map_err(failed("create", path))?;
             // Another run may have come first.
             if absent() {
-                let header = Header::new(rules, 1, Notes::default());
-                publish(draft, rules, header, [Values::U8(&[]); 2], &[])
-                    .map_err(failed("create", path))?;
+                new.publish(Notes::default(), &[]).map_err(failed("create", path))?;
             }
         }
         Ok(())
     }
 
-    /// Readies a table just opened for writing: checks every block, and mends a torn header.
+    /// Readies a table just opened for writing, by mending a torn copy of its header.
     pub fn resume(&mut self) -> Result<()> {
-        (0..self.blocks()).try_for_each(|block| self.check_block(block))?;
-        self.passed = None;
         Draft::sweep(&self.path);
         let sound = self.committed.encode();
         let start = read_start(&self.file).map_err(failed("read", &self.path))?;
@@ -87,54 +120,54 @@ impl TableFile {
     pub fn drop_damaged_blocks(&mut self) {
         let sound = (0..self.blocks()).take_while(|&block| self.check_block(block).is_ok()).count();
         self.header.sums.truncate(sound);
-        self.header.journal_len = 0;
+        (self.header.journal_len, self.pages) = (0, Pages::default());
     }
 
     pub fn append(&mut self, values: Values<'_>) -> Result<()> {
-        if width_of(values) > self.header.width {
-            return self.rewrite(self.len(), values, &[]);
+        if values.least_width() > self.header.width {
+            self.rewrite(values.least_width(), &[])?;
         }
-        let start = self.pending.len();
-        self.pending.resize(start + values.len() * self.header.width, 0);
-        narrow(values, self.header.width, &mut self.pending[start..]);
+        self.pending.push(values);
         if self.pending.len() >= PIECE { self.flush() } else { Ok(()) }
     }
 
-    /// Writes the pending values. If that fails, the table ends before them.
     pub(super) fn flush(&mut self) -> Result<()> {
-        if self.pending.is_empty() {
-            return Ok(());
-        }
-        let written = map::write_at(&self.file, &self.pending, self.header.end());
-        if written.is_ok() {
-            self.header.sums.extend(&self.pending, self.header.width);
-        }
-        self.pending.clear();
-        written.map_err(failed("write", &self.path))
+        flush(&self.file, &mut self.header, &mut self.pending).map_err(failed("write", &self.path))
     }
 
     /// Adds entries to the journal. No value can be appended after them.
-    pub fn log(&mut self, entries: &[Vec<u8>]) -> Result<()> {
-        let bytes = format::frame(entries);
-        map::write_at(&self.file, &bytes, self.header.end())
-            .map_err(failed("write", &self.path))?;
-        self.header.journal_len += bytes.len() as u64;
+    pub fn log(&mut self, entries: &[Entry<'_>]) -> Result<()> {
+        log(&self.file, &mut self.header, entries).map_err(failed("write", &self.path))
+    }
+
+    pub(super) fn begin(&mut self, width: usize, log: Vec<u8>) -> Result<NewFile> {
+        self.wait()?;
+        NewFile::beside(&self.path, &self.rules, width, log).map_err(failed("rewrite", &self.path))
+    }
+
+    pub(super) fn replace(&mut self, mut new: NewFile, journal: &[Entry<'_>]) -> Result<()> {
+        let log = std::mem::take(&mut new.log);
+        let (file, header) = new
+            .publish(self.header.notes.clone(), journal)
+            .map_err(failed("rewrite", &self.path))?;
+        self.pending.clear(header.width);
+        (self.file, self.log, self.pages) = (Arc::new(file), Some(log), Pages::default());
+        (self.committed, self.header) = (header.clone(), header);
         Ok(())
     }
 
-    pub fn rewrite(&mut self, keep: u64, more: Values<'_>, journal: &[Vec<u8>]) -> Result<()> {
-        self.wait()?;
-        let (path, rules) = (self.path.clone(), self.rules.clone());
-        let width = self.header.width.max(width_of(more));
-        let header = Header::new(&rules, width, self.header.notes.clone());
-        let values = [self.read(0..keep)?, more];
-        let (file, header) = Draft::beside(&path)
-            .and_then(|draft| publish(draft, &rules, header, values, &format::frame(journal)))
-            .map_err(failed("rewrite", &path))?;
-        self.map = map::readable(&file, header.end()).map_err(failed("read", &path))?;
-        (self.file, self.passed) = (Arc::new(file), None);
-        (self.committed, self.header) = (header.clone(), header);
-        Ok(())
+    /// Copies the values to a new file of this width, with another journal.
+    ///
+    /// Each page is checked as it is copied, so that damage never gets a fresh checksum.
+    pub fn rewrite(&mut self, width: usize, journal: &[Entry<'_>]) -> Result<()> {
+        let mut new = self.begin(width, self.log.clone().unwrap_or_default())?;
+        let mut heap = 0;
+        while heap < self.len() {
+            let values = self.page(heap..self.len())?;
+            heap += values.len() as u64;
+            new.append(values)?;
+        }
+        self.replace(new, journal)
     }
 
     /// The bytes written since the last checkpoint began, or `None` if that is still being made.
@@ -149,7 +182,7 @@ impl TableFile {
         let flushed = self.flush();
         if self.is_writer && self.header != self.committed {
             let (file, header) = (Arc::clone(&self.file), self.header.encode());
-            let thread = std::thread::Builder::new().spawn(move || commit(&file, &header));
+            let thread = std::thread::Builder::new().spawn(move || commit(&*file, &header));
             self.committing = Some(thread.map_err(failed("write", &self.path))?);
             self.committed = self.header.clone();
         }
@@ -163,7 +196,7 @@ impl TableFile {
         if outcome.is_err() {
             // After a failed flush the system may drop the data and report the next flush as good.
             self.is_writer = false;
-            let _ = self.file.unlock();
+            let _ = map::unlock(&self.file);
         }
         outcome.map_err(failed("write", &self.path))
     }

@@ -19,23 +19,38 @@ fn last_heap(path: &str) -> Option<u64> {
 #[test]
 fn a_run_killed_at_random_ends_like_an_undisturbed_one() {
     let mut random = fastrand::Rng::with_seed(1);
-    // 0.6 outgrows one byte a value at heap 10,344.
+    // 0.6 outgrows one byte a value at heap 10,344. In so shallow a window, 0.376 and 0.56 fold,
+    // unfold, deepen and change their masks.
     let window = ["--window", "--depth", "64"];
-    for (code, last, more) in [("0.6", 40_000, &[][..]), ("0.106", 2_000_000, &window)] {
+    for (code, last, more) in [
+        ("0.6", 40_000, &[][..]),
+        ("0.106", 2_000_000, &window),
+        ("0.376", 1_000_000, &window),
+        ("0.56", 300_000, &window),
+    ] {
         let ((_folder, path), count) = (scratch(), last.to_string());
         let arguments = [&["run", code, "-n", &count, "--table", &path], more].concat();
-        let mut stored = None;
-        for round in 0..9 {
-            let mut child = start(&arguments);
-            sleep(Duration::from_micros(random.u64(..1500 << round)));
+        let (mut stored, mut in_mid_run) = (None, 0);
+        for round in 0..12 {
+            // With no end in sight, the run is still at work whenever the kill comes. That is some
+            // time after its start, or after its next checkpoint.
+            let mut child = start(&[&["run", code, "-n", "1e8", "--table", &path], more].concat());
+            let size = || std::fs::metadata(&path).map_or(0, |file| file.len());
+            let before = size().max(8256);
+            while round % 2 == 1 && size() == before && child.try_wait().unwrap().is_none() {
+                sleep(Duration::from_micros(200));
+            }
+            sleep(Duration::from_micros(random.u64(..1000 << (round / 2))));
             child.kill().unwrap();
-            child.wait().unwrap();
+            let killed = child.wait().unwrap().code().is_none();
             let now = last_heap(&path);
             assert!(now >= stored, "{code} went back from {stored:?} to {now:?}");
+            in_mid_run += usize::from(killed && size() > 8256);
             stored = now;
         }
+        assert!(in_mid_run >= 2, "{code}: only {in_mid_run} kills landed in mid-run");
         stdout(&arguments);
-        assert_undisturbed(code, &path, last);
+        assert_undisturbed(code, &path, last_heap(&path).unwrap().max(last));
         stdout(&["verify", "--table", &path, "--full", "--shard", "1/8"]);
     }
 }
@@ -121,4 +136,45 @@ fn a_file_size_limit_is_an_error_that_leaves_the_table_good() {
         stdout(&arguments);
         assert_undisturbed(code, &path, last);
     }
+}
+
+/// Runs the program from a shell that does `setup` first.
+fn after(setup: &str, arguments: &[&str]) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setup}; exec \"$0\" \"$@\"")]);
+    shell.arg(program().get_program()).args(arguments);
+    shell
+}
+
+#[test]
+fn limits_of_the_process_end_in_an_answer_or_a_message() {
+    let (folder, _) = scratch();
+    let out = folder.path().to_str().unwrap();
+    for (setup, arguments, code, said) in [
+        ("ulimit -v 524288", "values sub:1..1e9 --from 1e9 --terms 1", 0, "1000000000 1000000000"),
+        ("ulimit -v 200000", "values sub:1..1e9,2e9 --from 1e9 --terms 1", 2, "not enough room"),
+        ("ulimit -f 4", &format!("survey 0.?? --limit 100 --out {out}"), 1, "too large"),
+    ] {
+        let output = after(setup, &arguments.split(' ').collect::<Vec<_>>()).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.code() == Some(code) && text.contains(said), "{arguments}: {text}");
+    }
+}
+
+#[test]
+fn a_signal_that_the_parent_ignored_stays_ignored() {
+    let (_folder, path) = scratch();
+    let mut run = after("trap '' INT", &["run", "0.06", "-n", "1e7", "--table", &path]);
+    let child = run.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut stored = None;
+    for signal in ["-INT", "-0", "-TERM"] {
+        while last_heap(&path) <= stored {
+            assert!(stored.is_none() || json(&["info", "--table", &path])["running"] == true);
+            sleep(Duration::from_millis(20));
+        }
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        stored = last_heap(&path);
+    }
+    let said = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+    assert!(said.contains("Stopped by SIGTERM"), "{said}");
 }

@@ -11,7 +11,7 @@ const FULL: &[u8] = include_bytes!("full-v1.sprague");
 const WINDOW: &[u8] = include_bytes!("window-v1.sprague");
 
 /// Makes both copies of the header agree with what the first now says.
-fn reseal(bytes: &mut [u8]) {
+pub fn reseal(bytes: &mut [u8]) {
     let crc = crc32fast::hash(&bytes[..4092]);
     bytes[4092..4096].copy_from_slice(&crc.to_le_bytes());
     bytes.copy_within(..4096, 4096);
@@ -88,7 +88,7 @@ fn a_wrong_value_under_a_right_checksum_is_found_by_one_shard() {
 #[test]
 fn other_files_are_refused_and_left_alone() {
     let mut newer = FULL.to_vec();
-    newer[8] = 2;
+    newer[8] = 3;
     reseal(&mut newer);
     let cases =
         [(&b"notes"[..], "not a sprague table"), (&newer, "newer"), (FULL, "0.6, not 0.77")];

@@ -1,6 +1,6 @@
 //! What the commands say about a table, and where they put it.
 
-use crate::common::json;
+use crate::common::{call, json, stdout};
 use crate::scratch;
 
 #[test]
@@ -24,4 +24,38 @@ fn a_new_table_goes_where_its_link_points() {
     json(&["run", "0.6", "-n", "100", "--table", &link]);
     assert!(std::path::Path::new(&link).is_symlink());
     assert!(folder.path().join("disk/target").is_file());
+}
+
+#[test]
+fn the_published_table_of_0_106_gives_its_period() {
+    // The archive of the crate leaves the results out.
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/results/0.106.sprague");
+    if std::path::Path::new(path).parent().is_some_and(|results| results.exists()) {
+        let found = json(&["period", "--table", path]);
+        assert!(found["status"] == "proved" && found["period"] == 328_226_140_474u64);
+        assert_eq!(found["certificate"]["preperiod"], 465_384_263_797u64);
+    }
+}
+
+#[test]
+fn events_are_told_as_they_happen_and_kept_in_the_table() {
+    let ((_folder, path), (_other, waiting)) = (scratch(), scratch());
+    let told = call(&["run", "0.56", "-n", "6e4", "--table", &path, "--window", "--depth", "8192"]);
+    let info = stdout(&["info", "--table", &path]);
+    for event in
+        ["folded into a window", "heap 22,778: record value 64", "heap 22,778: mask changed"]
+    {
+        assert!(
+            told.stderr.contains(event) && info.contains(event),
+            "{event}: {}{info}",
+            told.stderr
+        );
+    }
+    let bound = json(&["info", "--table", &path])["lower_bound"].as_u64().unwrap();
+    assert!((54_000..=60_001).contains(&bound), "{bound}");
+
+    stdout(&["run", "0.06", "-n", "3000", "--table", &waiting, "--window"]);
+    assert!(stdout(&["info", "--table", &waiting]).contains("no mask is good"));
+    let lines = stdout(&["info", "--table", &path, &waiting]);
+    assert!(lines.lines().count() == 2 && lines.contains("0.06, heaps 0 to 3,000"), "{lines}");
 }

@@ -14,7 +14,7 @@ use sprague::play::{self, Sum};
 use sprague::{Game, Limit, Run};
 
 use self::misere::MisereSum;
-use super::misere::{Bounds, size};
+use super::misere::Bounds;
 use super::{Failure, Global, Out, Outcome, numbers, output, progress};
 
 /// How long to compute when no time is given.
@@ -53,7 +53,7 @@ pub struct Args {
     time: Option<Duration>,
     /// With --misere, give up before using about this much memory, such as 500MB [default: 2GB, or
     /// 3/4 of the free memory if that is less]
-    #[arg(long, value_name = "SIZE", requires = "misere", value_parser = size)]
+    #[arg(long, value_name = "SIZE", requires = "misere", value_parser = numbers::size)]
     memory: Option<usize>,
     /// Keep the game's values in this file, and reuse those already there
     #[arg(long, value_name = "PATH")]

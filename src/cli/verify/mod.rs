@@ -43,7 +43,11 @@ pub struct Args {
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     match (&args.game, &args.bfile, &args.table) {
         (Some(game), Some(file), table) => {
-            let source = Source { game: game.clone(), table: table.clone() };
+            let source = Source {
+                game: Some(game.clone()),
+                table: table.clone(),
+                budget: Default::default(),
+            };
             bfile::run(&source, file, args.from, &args.listed, global, out)
         }
         (_, _, Some(table)) => check_table(args, table, global, out),

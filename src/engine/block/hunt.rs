@@ -2,40 +2,47 @@
 
 use std::ops::Range;
 
-use super::Heap;
+use super::heap::Heap;
 use crate::engine::choice;
-use crate::engine::history::{History, Mirror};
-use crate::engine::octal::State;
+use crate::engine::history::Mirror;
+use crate::engine::state::State;
 use crate::kernel::Filter;
+use crate::values::Recent;
 
 /// The history again, as low bytes and high bytes, so that a vector holds 32 splits.
 #[derive(Default)]
 pub(super) struct Bytes {
     prefix: [Mirror<u8>; 2],
-    recent: [Vec<u8>; 2],
-    base: usize,
+    recent: [Recent<u8>; 2],
 }
 
 impl Bytes {
-    /// Catches up with `history`.
-    pub fn follow(&mut self, history: &History) {
-        for byte in 0..2 {
-            let (prefix, recent) = (&mut self.prefix[byte], &mut self.recent[byte]);
+    /// Catches up with the history, as far back as the kept splits go.
+    pub fn follow(&mut self, state: &State) {
+        let history = &state.history;
+        let keep = history.depth.saturating_add(state.moves.longest + 1);
+        let first = history.len().saturating_sub(keep).max(history.recent.base);
+        for (byte, (prefix, recent)) in self.prefix.iter_mut().zip(&mut self.recent).enumerate() {
+            if prefix.len() > history.prefix.len() {
+                *prefix = Mirror::default();
+            }
             let new = prefix.len()..history.prefix.len();
             prefix.extend(new.map(|heap| history.prefix.get(heap).to_le_bytes()[byte]));
-            recent.drain(..(history.base - self.base).min(recent.len()));
-            let new = &history.recent[recent.len()..];
-            recent.extend(new.iter().map(|value| value.to_le_bytes()[byte]));
+            if recent.end() < first {
+                *recent = Recent::starting_at(first);
+            }
+            let new = history.ascending(recent.end()..history.len());
+            recent.cells.extend(new.iter().map(|value| value.to_le_bytes()[byte]));
+            recent.slide(keep);
         }
-        self.base = history.base;
     }
 
     #[inline]
     fn splits(&self, total: usize, smaller: Range<usize>) -> ([&[u8]; 2], [&[u8]; 2]) {
-        let larger = total + 1 - smaller.end - self.base..total + 1 - smaller.start - self.base;
+        let larger = total + 1 - smaller.end..total + 1 - smaller.start;
         let [low, high] = &self.prefix;
         let small = [low.descending(smaller.clone()), high.descending(smaller)];
-        (small, [&self.recent[0][larger.clone()], &self.recent[1][larger]])
+        (small, [self.recent[0].slice(larger.clone()), self.recent[1].slice(larger)])
     }
 }
 
@@ -81,7 +88,11 @@ struct Place {
 }
 
 /// The rows being hunted, and those still to come.
-struct Quarry {
+///
+/// The filter has eight places. Rows take them in ascending order, and a row leaves as soon as all
+/// its missing values are found. One that is still there after a whole lap of the splits has a value
+/// that no far split has, and no larger value matters from then on.
+struct Wanted {
     filter: Filter,
     places: [Place; Filter::ROWS],
     next_row: usize,
@@ -93,7 +104,7 @@ fn row_of(set: &[u64], row: usize) -> u16 {
     (set[row / 4] >> (row % 4 * 16)) as u16
 }
 
-impl Quarry {
+impl Wanted {
     /// The members of a row that lie below the limit.
     fn mattering(&self, row: usize) -> u16 {
         ((1u32 << self.limit.saturating_sub(16 * row).min(16)) - 1) as u16
@@ -167,19 +178,19 @@ pub(super) fn hunt(state: &State, bytes: &Bytes, size: usize, heap: &mut Heap) {
 
     let span = 64 * heap.seen.len();
     let limit = heap.guess.unwrap_or(span);
-    let mut quarry =
-        Quarry { filter: Filter::new(span), places: Default::default(), next_row: 0, limit };
+    let mut wanted =
+        Wanted { filter: Filter::new(span), places: Default::default(), next_row: 0, limit };
     let mut turn = 0;
-    while let Some(deadline) = quarry.update(heap, turn + runs) {
+    while let Some(deadline) = wanted.update(heap, turn + runs) {
         let mut hit = false;
         while turn < deadline && !hit {
             for (total, order, splits) in &mut totals {
                 let (small, large) = bytes.splits(*total, order.next_run(splits, run));
-                hit |= kernel.hunt(&quarry.filter, small, large, &mut heap.found);
+                hit |= kernel.hunt(&wanted.filter, small, large, &mut heap.found);
             }
             turn += 1;
         }
-        if turn == deadline && quarry.expire(heap, turn) && !history.is_whole() {
+        if turn == deadline && wanted.expire(heap, turn) && !history.is_whole() {
             // The lap has left out the forgotten splits, so it shows nothing.
             heap.absent.fill(0);
             heap.shallow = true;

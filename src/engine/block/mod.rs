@@ -14,30 +14,23 @@
 //! Without a mask this is the dense engine, and absence takes a lap of all far splits. With one, a
 //! missing common value is absent at once, and a lap is needed only to prove a new rare heap.
 
+mod heap;
 mod hunt;
 mod totals;
 
+use self::heap::{Heap, insert, merge};
 use self::hunt::Bytes;
 use self::totals::Totals;
-use super::Halt;
 use super::crew::Crew;
-use super::octal::State;
+use super::lap::Undecided;
+use super::solver::Halt;
+use super::state::{State, Task};
 
-/// A heap of the block, while its value is being found.
-#[derive(Clone, Default)]
-struct Heap {
-    /// Values that a hunt found among the far splits.
-    found: Vec<u64>,
-    /// Values that no far split has, unless they were marked.
-    absent: Vec<u64>,
-    /// Values of options, if the guesses at the earlier heaps are right.
-    seen: Vec<u64>,
-    /// The first value that is absent and not seen.
-    guess: Option<usize>,
-    /// Whether a smaller value is still to be hunted.
-    open: bool,
-    /// Whether a hunt ran out of kept splits.
-    shallow: bool,
+/// Why a block ends at a heap that has no value yet.
+enum Obstacle {
+    /// The heap's value depends on splits that were not kept.
+    Shallow,
+    Wide,
 }
 
 /// The block method, and what it carries from one block to the next.
@@ -48,14 +41,6 @@ pub(super) struct Blocks {
     heaps: Vec<Heap>,
     /// For even and for odd heaps, the values that need no hunt to be absent.
     common: [Vec<u64>; 2],
-}
-
-fn insert(set: &mut [u64], value: usize) {
-    set[value / 64] |= 1 << (value % 64);
-}
-
-fn merge(set: &mut [u64], other: &[u64]) {
-    set.iter_mut().zip(other).for_each(|(word, other)| *word |= other);
 }
 
 impl Blocks {
@@ -84,7 +69,7 @@ impl Blocks {
             if let Some(outcome) = self.settle(state, &mut values) {
                 break outcome;
             }
-            self.bytes.follow(&state.history);
+            self.bytes.follow(state);
             let bytes = &self.bytes;
             let heaps = self.heaps.iter_mut().enumerate().skip(values.len());
             let mut open: Vec<_> = heaps.filter(|(_, heap)| heap.open && !heap.shallow).collect();
@@ -92,7 +77,10 @@ impl Blocks {
             crew.each(&mut open, |_, (index, heap)| hunt::hunt(state, bytes, start + *index, heap));
         };
         state.accept(&values);
-        outcome
+        outcome.map_err(|obstacle| match obstacle {
+            Obstacle::Shallow => Halt::Undecided(Undecided::of(state)),
+            Obstacle::Wide => Halt::Wide,
+        })
     }
 
     /// Forgets what rested on the mask, or on the last block having been the latest heaps.
@@ -106,11 +94,17 @@ impl Blocks {
         for (parity, set) in self.common.iter_mut().enumerate() {
             *set = vec![0; words];
             let common = |&value: &usize| state.sparse.is_some() && !state.is_rare(parity, value);
-            (0..64 * words).filter(common).for_each(|value| insert(set, value));
+            for value in (0..64 * words).filter(common) {
+                insert(set, value);
+            }
         }
     }
 
     /// Guesses the heaps from `first` on, each from the guesses before it.
+    ///
+    /// A guess is the least value that is known to have no far split and that no other move reaches.
+    /// It is the heap's value if the guesses before it are right and every smaller value was seen.
+    /// Near splits are marked again only once some earlier guess has `changed`.
     fn guess(&mut self, state: &State, first: usize, mut changed: bool) {
         let State { moves, history, .. } = state;
         let start = history.len();
@@ -130,21 +124,21 @@ impl Blocks {
                 merge(&mut heap.seen, self.totals.get(total));
             }
             let rests = moves.takes.iter().take_while(|&&take| take < size).map(|take| size - take);
-            rests.filter_map(value_of).for_each(|value| insert(&mut heap.seen, value));
-            let halves = |&take: &usize| take < size && (size - take) % 2 == 0;
-            if moves.wholes.binary_search(&size).is_ok() || moves.halvings.iter().any(halves) {
+            for value in rests.filter_map(value_of) {
+                insert(&mut heap.seen, value);
+            }
+            if moves.always_reaches_zero(size) {
                 insert(&mut heap.seen, 0);
             }
 
-            let missing = match state.trusting {
-                true => None,
-                false => Some(state.kernel.mex(&heap.seen)),
-            };
+            let missing = (state.task == Task::Certify).then(|| state.kernel.mex(&heap.seen));
             let holes = heap.absent.iter().zip(&heap.seen).map(|(absent, seen)| absent & !seen);
             let hole = holes.enumerate().find(|&(_, holes)| holes != 0);
             let guess = match hole {
                 Some((word, holes)) => Some(64 * word + holes.trailing_zeros() as usize),
-                None if state.trusting => (span..).find(|&value| !state.is_rare(size, value)),
+                None if state.task == Task::Replay => {
+                    (span..).find(|&value| !state.is_rare(size, value))
+                }
                 None => missing.filter(|&missing| missing == span),
             };
             heap.open = missing.is_some_and(|missing| Some(missing) != guess);
@@ -154,9 +148,9 @@ impl Blocks {
     }
 
     /// Moves the guesses that are now certain to `values`, and tells whether that ends the block.
-    fn settle(&self, state: &State, values: &mut Vec<u16>) -> Option<Result<(), Halt>> {
+    fn settle(&self, state: &State, values: &mut Vec<u16>) -> Option<Result<(), Obstacle>> {
         let State { history, .. } = state;
-        let shallow = || Some(Err(Halt::Shallow { depth: history.depth }));
+        let shallow = || Some(Err(Obstacle::Shallow));
         for heap in &self.heaps[values.len()..] {
             let Some(value) = heap.guess.filter(|_| !heap.open) else {
                 return if heap.shallow { shallow() } else { None };
@@ -164,7 +158,7 @@ impl Blocks {
             if !history.is_whole() && state.is_rare(history.len() + values.len(), value) {
                 return shallow(); // A split of forgotten heaps may have this value.
             }
-            let Ok(narrow) = u16::try_from(value) else { return Some(Err(Halt::Wide)) };
+            let Ok(narrow) = u16::try_from(value) else { return Some(Err(Obstacle::Wide)) };
             values.push(narrow);
             if value >= 64 * heap.seen.len() {
                 break; // The later heaps need wider sets.

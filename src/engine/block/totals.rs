@@ -4,19 +4,18 @@
 
 use std::cell::RefCell;
 
+use super::heap::insert;
 use super::hunt::Spread;
-use super::insert;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
-use crate::engine::octal::State;
+use crate::engine::state::{State, Task};
 use crate::kernel::{Marks, TOTALS};
+use crate::tuning::SAMPLE_RUN;
+use crate::values::Recent;
 
 thread_local! {
     static MARKS: RefCell<Marks> = RefCell::default();
 }
-
-/// Splits in one run of the sample.
-const RUN: usize = 256;
 
 /// Bitsets of `words` words each, for consecutive totals.
 #[derive(Default)]
@@ -79,13 +78,15 @@ impl Totals {
             }
         };
         match &state.sparse {
-            Some(sparse) if state.trusting => {
-                let near = sparse.rare.iter().take_while(|tap| tap.heap <= near);
-                near.for_each(|tap| mark(tap.heap, tap.value));
+            Some(sparse) if state.task == Task::Replay => {
+                for tap in sparse.rare.iter().take_while(|tap| tap.heap <= near) {
+                    mark(tap.heap, tap.value);
+                }
             }
             _ => {
-                let small = 1..=near.min(state.history.depth);
-                small.for_each(|small| mark(small, state.history.prefix.get(small)));
+                for small in 1..=near.min(state.history.depth) {
+                    mark(small, state.history.prefix.get(small));
+                }
             }
         }
     }
@@ -102,7 +103,8 @@ fn mark_group(state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) 
         let some = below((first + 1).saturating_sub(start))..below(first + TOTALS - 1);
         let all = below((first + TOTALS).saturating_sub(start))..below(first);
         let all = all.start.min(all.end)..all.end;
-        kernel.mark_taps(&sparse.rare[all.clone()], &history.recent, first - history.base, marks);
+        let Recent { base, cells } = &history.recent;
+        kernel.mark_taps(&sparse.rare[all.clone()], cells, first - base, marks);
         for index in (some.start..all.start).chain(all.end..some.end) {
             let tap = sparse.rare[index];
             for row in 0..TOTALS {
@@ -128,9 +130,9 @@ fn mark_group(state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) 
             let (small, large) = history.splits(total, splits);
             kernel.mark_xor_in(row, small, large, marks);
         } else {
-            let mut order = Spread::new(splits.len().div_ceil(RUN));
-            for _ in 0..sample.div_ceil(RUN) {
-                let (small, large) = history.splits(total, order.next_run(&splits, RUN));
+            let mut order = Spread::new(splits.len().div_ceil(SAMPLE_RUN));
+            for _ in 0..sample.div_ceil(SAMPLE_RUN) {
+                let (small, large) = history.splits(total, order.next_run(&splits, SAMPLE_RUN));
                 kernel.mark_xor_in(row, small, large, marks);
             }
         }

@@ -1,6 +1,8 @@
 //! Sets of nim-values, a bit for each.
 
-/// A set of values that grows as needed.
+use bitvec::prelude::*;
+
+/// A set of values that grows as needed. Sums and unions work on whole words of it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Bits {
     words: Vec<u64>,
@@ -37,17 +39,17 @@ impl Bits {
 
     #[inline]
     pub fn contains(&self, value: usize) -> bool {
-        self.word(value / 64) >> (value % 64) & 1 == 1
+        self.words.view_bits::<Lsb0>().get(value).is_some_and(|bit| *bit)
     }
 
     pub fn insert(&mut self, value: usize) {
         self.reach(value / 64 + 1);
-        self.words[value / 64] |= 1 << (value % 64);
+        self.words.view_bits_mut::<Lsb0>().set(value, true);
     }
 
     pub fn remove(&mut self, value: usize) {
-        if let Some(word) = self.words.get_mut(value / 64) {
-            *word &= !(1 << (value % 64));
+        if let Some(bit) = self.words.view_bits_mut::<Lsb0>().get_mut(value) {
+            bit.commit(false);
         }
     }
 

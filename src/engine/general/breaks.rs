@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::bits::Bits;
-use super::{Method, stored};
+use super::method::{Method, stored};
 use crate::rules::Digit;
 use crate::values::Values;
 use crate::{Error, Game};
@@ -197,6 +197,13 @@ fn rests(digits: &[(usize, Digit)], heap: usize) -> impl Iterator<Item = (usize,
 impl Method for Breaks {
     const NAME: &'static str = "totals";
 
+    fn bytes(&self, end: usize) -> usize {
+        // The sets of the totals still to come are taken to be as large as the marks allow.
+        let kept = self.keep.unwrap_or(0).min(end.saturating_sub(self.past.values.len()));
+        let piles: usize = self.piles.iter().map(|pile| pile.values.bytes()).sum();
+        4 * end + self.past.bytes + kept * self.past.marks.len() / 8 + piles
+    }
+
     fn compute(&mut self, heaps: Range<usize>, batch: &mut Vec<u32>) -> Result<(), Error> {
         for heap in heaps {
             while self.piled <= heap {
@@ -204,8 +211,8 @@ impl Method for Breaks {
                 self.piled += 1;
             }
             if self.past.bytes > MAX_BYTES {
-                return Err(Error::Refused(format!(
-                    "heap {heap} is past the limit for this game: its splits need over {} GiB",
+                return Err(Error::limit(format!(
+                    "the splits of heap {heap} need over {} GiB",
                     MAX_BYTES >> 30
                 )));
             }

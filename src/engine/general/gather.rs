@@ -9,10 +9,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::recent::Recent;
-use super::{Method, stored};
+use super::method::{Method, stored};
 use crate::rules::{Sequence, Span, holds};
-use crate::values::Values;
+use crate::values::{Recent, Values};
 use crate::{Error, Settings};
 
 /// Heaps in a block. A longer one wakes the threads less often, but has more near members.
@@ -40,6 +39,8 @@ pub(super) struct Gather {
     listed: usize,
     /// `1 << value` while `one_hot`, and then the value itself.
     cells: Recent<u16>,
+    /// How far back the moves look.
+    reach: usize,
     /// Whether every value so far is below 16, so that a set of options is one cell.
     one_hot: bool,
     largest: u16,
@@ -65,7 +66,7 @@ impl Gather {
     }
 
     fn new(reach: usize, settings: &Settings, past: Values<'_>) -> Self {
-        let mut cells = Recent::new(past, reach, |value| value as u16);
+        let mut cells = Recent::tail(past, reach, |value| value as u16);
         let largest = cells.cells.iter().copied().max().unwrap_or(0);
         let one_hot = largest < 16;
         if one_hot {
@@ -78,6 +79,7 @@ impl Gather {
             sequence: None,
             listed: 0,
             cells,
+            reach,
             one_hot,
             largest,
             threads,
@@ -191,8 +193,14 @@ impl Gather {
 impl Method for Gather {
     const NAME: &'static str = "gather";
 
+    fn bytes(&self, end: usize) -> usize {
+        // The list of members is made again, twice as long, while the old one is still there.
+        let members = 4 * (size_of::<usize>() + size_of::<Span>()) * self.takes.len();
+        2 * end.min(self.reach.saturating_mul(2)) + members + BLOCK * usize::from(self.largest)
+    }
+
     fn compute(&mut self, heaps: Range<usize>, batch: &mut Vec<u32>) -> Result<(), Error> {
-        self.cells.slide();
+        self.cells.slide(self.reach);
         let heaps = heaps.start..heaps.end.min(heaps.start + BLOCK);
         self.list(heaps.end);
         // The members that lead from every heap of the block to a non-empty heap before it.

@@ -4,47 +4,41 @@
 mod bits;
 mod breaks;
 mod gather;
-mod recent;
-mod windows;
+mod method;
+mod ranges;
 
 use self::breaks::Breaks;
 use self::gather::Gather;
-use self::windows::Windows;
-use super::{Halt, Settings, Sink, Solver};
+use self::method::batched;
+use self::ranges::Ranges;
+use super::solver::Solver;
 use crate::rules::{Set, Span, merged};
 use crate::values::Values;
-use crate::{Error, Game};
+use crate::{Game, Settings};
 
-/// The most heaps between two calls of the sink.
-const BATCH: usize = 1 << 14;
-
-/// A window costs about as much as this many members of a set, taken one by one.
-const WINDOW_COST: u64 = 16;
+/// A range costs about as much as this many members of a set, taken one by one.
+const RANGE_COST: u64 = 16;
 
 /// A solver that goes on after `past`, the values from heap 0.
-pub(super) fn solver(
-    game: &Game,
-    settings: &Settings,
-    past: Values<'_>,
-) -> Result<Box<dyn Solver>, Error> {
+pub(super) fn solver(game: &Game, settings: &Settings, past: Values<'_>) -> Box<dyn Solver> {
     let (takes, wholes) = match game.set() {
         Some(Set::Named(sequence)) => {
-            return Ok(batched(Gather::of_sequence(*sequence, settings, past), past));
+            return batched(Gather::of_sequence(*sequence, settings, past), past);
         }
         Some(Set::Spans(spans)) => (spans.clone(), spans.clone()),
         None if game.most_parts() > 1 || game.most_taken().is_none() => {
-            return Ok(batched(Breaks::new(game, past), past));
+            return batched(Breaks::new(game, past), past);
         }
         None => (places(game, 1), places(game, 0)),
     };
     let members =
         takes.iter().fold(0u64, |sum, span| sum.saturating_add(span.last - span.first + 1));
     // No value exceeds the number of options, so those of a small set fit in 16 bits.
-    Ok(if members <= (WINDOW_COST * takes.len() as u64).min(60_000) {
+    if members <= (RANGE_COST * takes.len() as u64).min(60_000) {
         batched(Gather::of_spans(&takes, wholes, settings, past), past)
     } else {
-        batched(Windows::new(takes, wholes, past), past)
-    })
+        batched(Ranges::new(takes, wholes, past), past)
+    }
 }
 
 /// The places of a finite code whose digits may leave `heaps` heaps.
@@ -53,59 +47,13 @@ fn places(game: &Game, heaps: u32) -> Vec<Span> {
     merged(allowed.map(|(take, _)| Span { first: take, last: take }).collect())
 }
 
-/// A way to compute the next values.
-trait Method: Send + 'static {
-    const NAME: &'static str;
-
-    /// Adds to `batch` the values of `heaps`, which follow those computed so far, or of some of
-    /// them from the first on. What it adds before an error is right.
-    fn compute(&mut self, heaps: std::ops::Range<usize>, batch: &mut Vec<u32>)
-    -> Result<(), Error>;
-}
-
-struct Batched<M> {
-    method: M,
-    heaps: usize,
-    batch: Vec<u32>,
-}
-
-fn batched(method: impl Method, past: Values<'_>) -> Box<dyn Solver> {
-    Box::new(Batched { method, heaps: past.len(), batch: Vec::new() })
-}
-
-impl<M: Method> Solver for Batched<M> {
-    fn advance(&mut self, end: u64, sink: &mut Sink<'_>) -> Result<(), Halt> {
-        while (self.heaps as u64) < end {
-            self.batch.clear();
-            let heaps = self.heaps..(self.heaps + BATCH).min(end as usize);
-            let outcome = self.method.compute(heaps, &mut self.batch);
-            self.heaps += self.batch.len();
-            sink(Values::U32(&self.batch))?;
-            outcome?;
-        }
-        Ok(())
-    }
-
-    fn method(&self) -> &'static str {
-        M::NAME
-    }
-}
-
-/// `value` as it is stored.
-fn stored<T: TryFrom<usize>>(heap: usize, value: usize) -> Result<T, Error> {
-    T::try_from(value).map_err(|_| {
-        let bits = 8 * size_of::<T>();
-        Error::Refused(format!("the value of heap {heap} is past this game's limit of {bits} bits"))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::super::reference::Reference;
     use super::*;
 
     fn advance(solver: &mut dyn Solver, end: usize, values: &mut Vec<u32>) {
-        let mut sink = |next: Values<'_>| {
+        let mut sink = |next: Values<'_>, _: Option<&_>| {
             values.extend(next.to_vec());
             Ok(())
         };
@@ -121,7 +69,7 @@ mod tests {
         stops.sort_unstable();
         for stop in stops {
             let settings = Settings::default().threads(random.usize(1..=2));
-            let mut solver = solver(&game, &settings, Values::U32(&values)).unwrap();
+            let mut solver = solver(&game, &settings, Values::U32(&values));
             advance(&mut *solver, random.usize(..=stop), &mut values);
             advance(&mut *solver, stop, &mut values);
         }
@@ -173,7 +121,7 @@ mod tests {
         for (code, modulus) in [("sub:1..70000", 70_001), ("nim", u32::MAX)] {
             let mut values = Vec::new();
             let solver = solver(&code.parse().unwrap(), &Settings::default(), Values::U8(&[]));
-            advance(&mut *solver.unwrap(), 200_000, &mut values);
+            advance(&mut *{ solver }, 200_000, &mut values);
             assert!(values.into_iter().eq((0..200_000).map(|heap| heap % modulus)), "{code}");
         }
     }
@@ -184,11 +132,7 @@ mod tests {
         let (game, past) = ("0.67".parse().unwrap(), [0, 70_000, 70_001, 3, 1 << 17]);
         let (mut expected, mut values) = (Vec::new(), Vec::new());
         advance(&mut Reference::new(&game, Values::U32(&past)), 80, &mut expected);
-        advance(
-            &mut *solver(&game, &Settings::default(), Values::U32(&past)).unwrap(),
-            80,
-            &mut values,
-        );
+        advance(&mut *solver(&game, &Settings::default(), Values::U32(&past)), 80, &mut values);
         assert_eq!(values, expected);
     }
 }

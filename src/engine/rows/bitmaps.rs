@@ -1,6 +1,6 @@
 //! For each slot, a bitmap of the heaps that have it, and one of the heaps that need its witness.
 
-use super::Shape;
+use super::shape::Shape;
 
 /// The bitmaps of a stretch of heaps, and of a margin before it.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Bitmaps {
         having.resize(count * layout.stride, 0);
         needing.resize(count / group * words, 0);
         shape.kernel.slot_bitmaps(slots, having, layout.stride);
-        let echoes = shape.echoes();
+        let offsets = shape.offsets();
         shape.kernel.vectorise(
             #[inline(always)]
             || {
@@ -69,9 +69,9 @@ impl Bitmaps {
                         *needing &= past | within;
                     }
                 }
-                if !echoes.is_empty() {
+                if !offsets.is_empty() {
                     for bitmap in having.chunks_mut(layout.stride) {
-                        echo(&mut bitmap[..margin + words], &echoes, scratch);
+                        add_shifted(&mut bitmap[..margin + words], &offsets, scratch);
                     }
                 }
             },
@@ -86,7 +86,7 @@ impl Bitmaps {
 
 /// Adds to each bit the bits that lie `distances` before it.
 #[inline(always)]
-fn echo(bitmap: &mut [u64], distances: &[usize], original: &mut Vec<u64>) {
+fn add_shifted(bitmap: &mut [u64], distances: &[usize], original: &mut Vec<u64>) {
     original.clear();
     original.push(0);
     original.extend_from_slice(bitmap);

@@ -4,14 +4,15 @@
 //! Learned witnesses cover nearly all heaps. Those left over get a scan of the small parts, and what
 //! that misses is a *doubt*, which is settled from the history before the heap is delivered.
 
-use super::Shape;
 use super::bitmaps::{Bitmaps, Layout, list_ones};
 use super::learn;
-use super::slots::{NO_SLOT, Part};
+use super::shape::Shape;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
 use crate::engine::history::History;
+use crate::engine::slots::{NO_SLOT, Part};
 use crate::kernel::Cover;
+use crate::tuning;
 
 /// A rare value for which no witness has been found yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,7 +67,7 @@ impl Certifier {
     pub fn new(shape: &Shape, history: &History, chunk: usize, crew: Crew) -> Self {
         // A small part must stay the smaller one, and inside what a proof may rest on.
         let usable = (history.len().saturating_sub(shape.longest + 1) / 2).min(history.depth);
-        let depth = usable.min(choice::SCAN_DEPTH) / 256 * 256;
+        let depth = usable.min(tuning::SCAN_DEPTH) / 256 * 256;
         let small = (1..=depth).rev().map(|heap| shape.slots.byte(heap, history.prefix.get(heap)));
         let small: Vec<u8> = small.collect();
         let lesson = choice::lesson(history, shape.longest, depth);
@@ -84,7 +85,7 @@ impl Certifier {
         let Chunk { start, slots, outliers, doubts, bitmaps, open, scratch, .. } = chunk;
         let mut scan = |heap: usize, slot: usize| {
             // Past the first doubt the work may be wasted, so leave it until it is needed.
-            let hopeless = doubts.len() > choice::MANY_DOUBTS;
+            let hopeless = doubts.len() > tuning::MANY_DOUBTS;
             if hopeless || !self.scan(shape, &slots[..self.lookback + heap - *start], slot) {
                 doubts.push(Doubt { heap, value: shape.slots.rare_value(heap, slot) });
             }

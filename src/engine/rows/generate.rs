@@ -2,14 +2,15 @@
 //!
 //! Each rare heap is a *tap* that looks a fixed number of heaps back. Near taps are applied to 32
 //! heaps at a time and far ones to a strip. With threads to spare, remote ones are applied a batch
-//! ahead, by whichever threads are free.
+//! ahead, by whichever threads are free. Distant ones look back further than the planes go.
 
-use super::Shape;
+use super::distant::Distant;
 use super::planes::Planes;
-use super::slots::{NO_SLOT, Part};
+use super::shape::Shape;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
 use crate::engine::history::History;
+use crate::engine::slots::{NO_SLOT, Part};
 use crate::kernel::{Generation, NearTaps, STRIP, StripPlane, Tap, TapPlan};
 
 /// The taps that look back at least two batches, with a window of their own.
@@ -26,8 +27,9 @@ struct Remote {
 
 /// The serial part of the generator.
 struct Local {
-    /// The rare heaps, ascending.
+    /// The rare heaps that are not distant, ascending.
     rare: Vec<Part>,
+    distant: Option<Distant>,
     window: Planes,
     near: NearTaps,
     far: TapPlan,
@@ -58,7 +60,8 @@ impl Generator {
         agreed: usize,
     ) -> Self {
         let part = |tap: &Tap| Part { heap: tap.heap, slot: shape.slots.of(tap.value) };
-        let rare: Vec<_> = rare.iter().map(part).collect();
+        let mut rare: Vec<_> = rare.iter().map(part).collect();
+        let distant = rare.split_off(rare.partition_point(|tap| tap.heap <= shape.plane_reach));
         let reach = rare.last().map_or(0, |tap| tap.heap) + shape.longest;
         let window = |old: Option<Planes>| {
             let room = if old.is_some() { reach + reach / 2 } else { reach };
@@ -69,9 +72,11 @@ impl Generator {
             window.follow(shape, history);
             window
         };
-        let (old_local, old_remote) = old.map_or((None, None), |old| {
-            (Some(old.local.window), old.remote.map(|remote| remote.window))
+        let (old_local, old_distant, old_remote) = old.map_or((None, None, None), |old| {
+            (Some(old.local.window), old.local.distant, old.remote.map(|remote| remote.window))
         });
+        let distant = (!distant.is_empty())
+            .then(|| Distant::new(shape, distant, history, old_distant, agreed));
 
         let taps: Vec<_> = rare.iter().map(|tap| (tap.heap + shape.splits[0], tap.slot)).collect();
         let (near, mut far) = taps.split_at(taps.partition_point(|tap| tap.0 < STRIP));
@@ -89,7 +94,14 @@ impl Generator {
         let near = NearTaps::new(shape.planes, window.plan(near), shape.takes.clone(), pushing);
         let far = window.plan(far);
         let reached = vec![StripPlane::EMPTY; shape.planes];
-        Self { local: Local { rare, window, near, far, reached, marks: Vec::new() }, remote }
+        Self {
+            local: Local { rare, distant, window, near, far, reached, marks: Vec::new() },
+            remote,
+        }
+    }
+
+    pub fn has_distant_taps(&self) -> bool {
+        self.local.distant.is_some()
     }
 
     /// The next heap.
@@ -151,6 +163,11 @@ impl Local {
     fn strip(&mut self, shape: &Shape, remote: &[Vec<StripPlane>], out: &mut Generated<'_>) {
         let (start, at) = (self.window.end(), self.window.open_strip());
         self.reached.fill(StripPlane::EMPTY);
+        self.reached[0].0 = bytemuck::cast([shape.wholes; STRIP / 2]);
+        if let Some(distant) = &self.distant {
+            distant.apply(shape, &mut self.reached);
+            apply_pairs(shape, start, &distant.outliers, &distant.rare, &mut self.reached);
+        }
         for (plane, other) in remote.iter().flat_map(|share| share.iter().enumerate()) {
             self.reached[plane].0.iter_mut().zip(&other.0).for_each(|(byte, other)| *byte |= other);
         }
@@ -191,36 +208,20 @@ impl Local {
             out.slots[offset + outlier.heap - start] = outlier.slot.min(NO_SLOT.into()) as u8;
             out.outliers.push(outlier);
         }
+        if let Some(distant) = &mut self.distant {
+            distant.push(&out.slots[offset..], &self.window.outliers[known..]);
+        }
     }
 
     /// Marks what the open strip reaches by splits with an outlier, from index `first` on, as a part.
     fn apply_outliers(&mut self, shape: &Shape, first: usize) {
         let outliers = &self.window.outliers[first..];
-        let (few, many) = match outliers.len() < self.rare.len() {
-            true => (outliers, &self.rare[..]),
-            false => (&self.rare[..], outliers),
-        };
-        for take in &shape.splits {
-            let start = self.window.end() - take;
-            // The parts that match one of the few move down as it moves up.
-            let mut end = many.len();
-            for one in few {
-                end = many[..end].partition_point(|other| one.heap + other.heap < start + STRIP);
-                for other in
-                    many[..end].iter().rev().take_while(|other| one.heap + other.heap >= start)
-                {
-                    let slot = one.slot ^ other.slot;
-                    if let Some(plane) = self.reached.get_mut(slot / 8) {
-                        plane.0[one.heap + other.heap - start] |= 1 << (slot % 8);
-                    }
-                }
-            }
-        }
+        apply_pairs(shape, self.window.end(), outliers, &self.rare, &mut self.reached);
     }
 
     /// The slot of a heap that reaches every slot of the planes.
     fn first_free_slot(&mut self, shape: &Shape, heap: usize) -> usize {
-        let Self { rare, window, marks, .. } = self;
+        let Self { rare, distant, window, marks, .. } = self;
         marks.clear();
         let mut mark = |slot: usize| {
             if slot >= marks.len() {
@@ -228,6 +229,9 @@ impl Local {
             }
             marks[slot] = true;
         };
+        if shape.wholes[heap % 2] == 1 {
+            mark(0);
+        }
         shape.takes.iter().filter_map(|take| window.slot(heap - take)).for_each(&mut mark);
         for take in &shape.splits {
             for tap in &*rare {
@@ -235,7 +239,42 @@ impl Local {
                     mark(slot ^ tap.slot);
                 }
             }
+            let Some(distant) = distant else { continue };
+            for tap in &distant.rare {
+                if let Some(slot) = distant.slot(heap - take - tap.heap) {
+                    mark(slot ^ tap.slot);
+                }
+            }
         }
         marks.iter().position(|&marked| !marked).unwrap_or(marks.len())
+    }
+}
+
+/// Marks what the strip from heap `first` reaches by splits into an outlier and a rare heap.
+///
+/// Both lists ascend. A pair matters only if its sizes add up to a total of the strip, so for each
+/// member of the shorter list, its partners are a short run of the longer one.
+fn apply_pairs(
+    shape: &Shape,
+    first: usize,
+    outliers: &[Part],
+    rare: &[Part],
+    reached: &mut [StripPlane],
+) {
+    let (few, many) = if outliers.len() < rare.len() { (outliers, rare) } else { (rare, outliers) };
+    for take in &shape.splits {
+        let start = first - take;
+        // The parts that match one of the few move down as it moves up.
+        let mut end = many.len();
+        for one in few {
+            end = many[..end].partition_point(|other| one.heap + other.heap < start + STRIP);
+            let partners = many[..end].iter().rev();
+            for other in partners.take_while(|other| one.heap + other.heap >= start) {
+                let slot = one.slot ^ other.slot;
+                if let Some(plane) = reached.get_mut(slot / 8) {
+                    plane.0[one.heap + other.heap - start] |= 1 << (slot % 8);
+                }
+            }
+        }
     }
 }

@@ -4,17 +4,12 @@
 //! trial shows which complement each other. Each round samples the heaps that are still open, ranks
 //! the small parts by how many of those they cover, and covers a larger sample greedily with the best.
 
-use super::Shape;
 use super::bitmaps::{Bitmaps, Layout, list_ones};
+use super::shape::Shape;
 use crate::engine::choice::{self, Lesson};
 use crate::engine::crew::Crew;
 use crate::engine::history::History;
-
-/// How many of a round's best small parts are tried on the larger sample.
-const SHORTLIST: usize = 48;
-
-/// How many times larger that sample is.
-const TRIAL: usize = 3;
+use crate::tuning::{LEAST_GAIN, SHORTLIST, TRIAL_FACTOR};
 
 /// A witness: the slot that the large part must have, and how far back that part lies.
 type Witness = (usize, usize);
@@ -45,7 +40,8 @@ pub(super) fn witnesses(
     let layout =
         Layout::new((lesson.candidates + shape.longest).next_multiple_of(256), lesson.heaps);
     let heaps = history.len() - lesson.heaps - layout.margin..history.len();
-    let slots: Vec<u8> = heaps.map(|heap| shape.slots.byte(heap, history.get(heap))).collect();
+    let mut slots = Vec::new();
+    shape.slots.push_bytes(heaps.start, history.ascending(heaps), &mut slots);
     let mut bitmaps = Bitmaps::default();
     bitmaps.build(shape, layout, &slots);
     let small = &small[small.len() - lesson.candidates..];
@@ -61,11 +57,16 @@ impl Learner<'_> {
         loop {
             let left = self.count(&open);
             let mut trial = Vec::new();
-            list_ones(&open, left.div_ceil(TRIAL * self.lesson.sample) | 1, &mut trial);
+            list_ones(&open, left.div_ceil(TRIAL_FACTOR * self.lesson.sample) | 1, &mut trial);
             let least_gain = choice::least_gain(self.lesson.heaps) * trial.len() / left.max(1);
             let known = witnesses.len();
             if trial.len() > least_gain {
-                self.pick(self.shortlist(slot, &trial), &trial, least_gain.max(3), &mut witnesses);
+                self.pick(
+                    self.shortlist(slot, &trial),
+                    &trial,
+                    least_gain.max(LEAST_GAIN),
+                    &mut witnesses,
+                );
             }
             if witnesses.len() == known {
                 return witnesses;

@@ -3,52 +3,54 @@
 //! The generator assumes that no new rare heap occurs, and the certifier checks that heap by heap.
 //! At the first heap that fails, everything after it is dropped, and the block method takes over
 //! until the new rare heap is behind it. Only certified values leave.
+//!
+//! # A worked example
+//!
+//! Take a game whose one splitting move takes a counter, and whose heap 4 is rare with slot 3. Each
+//! heap n can split into 4 and n - 5, so this *tap* reaches the slot of heap n - 5, xor 3. A plane
+//! has a byte for each heap, drawn here as a column, with the bit of that heap's slot set:
+//!
+//! ```text
+//!             plane 0, 5 heaps back           what the tap reaches
+//!    heap     20 21 22 23                     25 26 27 28
+//!    slot      2  0  5  3
+//!    bit 0     .  #  .  .                      .  .  .  #
+//!    bit 1     .  .  .  .                      #  .  .  .
+//!    bit 2     #  .  .  .    one load, then    .  .  .  .
+//!    bit 3     .  .  .  #    move bit i        .  #  .  .
+//!    bit 4     .  .  .  .    to bit i xor 3    .  .  .  .
+//!    bit 5     .  .  #  .                      .  .  .  .
+//!    bit 6     .  .  .  .                      .  .  #  .
+//!    bit 7     .  .  .  .                      .  .  .  .
+//! ```
+//!
+//! One load covers 32 such columns. The columns of all taps are ORed, and each heap takes its lowest
+//! clear bit: with this tap alone, heaps 25 to 27 would get slot 0, and heap 28 slot 1. That is the
+//! least common value that no move reaches. The certifier then finds, for each smaller rare value, a
+//! split into two common heaps that has it.
 
 mod bitmaps;
 mod certify;
+mod distant;
 mod generate;
 mod learn;
 mod pipeline;
 mod planes;
-mod slots;
+mod shape;
 
 use crossbeam::queue::SegQueue;
-
-pub(super) use self::slots::Slots;
 
 use self::certify::{Certifier, Chunk};
 use self::generate::{Generated, Generator};
 use self::pipeline::Pipeline;
-use self::slots::NO_SLOT;
+use self::shape::Shape;
+use super::choice;
 use super::crew::Crew;
-use super::octal::{Outlet, State};
-use super::{Halt, Sparse, choice};
-use crate::kernel::{Kernel, STRIP};
-
-/// What stays fixed while this method runs.
-struct Shape {
-    kernel: Kernel,
-    threads: usize,
-    slots: Slots,
-    /// How many planes of eight slots the generator keeps.
-    planes: usize,
-    splits: Vec<usize>,
-    /// The moves that leave one heap and lead from a common value to a common value.
-    takes: Vec<usize>,
-    longest: usize,
-}
-
-impl Shape {
-    /// How much further back than the first splitting digit each of the others looks.
-    fn echoes(&self) -> Vec<usize> {
-        self.splits[1..].iter().map(|take| take - self.splits[0]).collect()
-    }
-
-    /// The slots that get bitmaps and learned witnesses.
-    fn certified_slots(&self) -> usize {
-        (8 * self.planes).next_multiple_of(self.slots.group())
-    }
-}
+use super::slots::{NO_SLOT, Slots};
+use super::sparse::Sparse;
+use super::state::{Outlet, State, Task};
+use crate::Result;
+use crate::kernel::STRIP;
 
 pub(super) struct Rows {
     shape: Shape,
@@ -67,7 +69,13 @@ pub(super) struct Rows {
 
 impl Rows {
     /// The method for `state`, which is sparse under `sparse`.
-    pub fn new(state: &State, sparse: &Sparse, planes: usize, threads: usize) -> Self {
+    pub fn new(
+        state: &State,
+        sparse: &Sparse,
+        planes: usize,
+        plane_bytes: usize,
+        threads: usize,
+    ) -> Self {
         let stays_common = |take: &usize| !sparse.mask.uses_parity() || take.is_multiple_of(2);
         let shape = Shape {
             kernel: state.kernel,
@@ -77,6 +85,9 @@ impl Rows {
             splits: state.moves.splits.clone(),
             takes: state.moves.takes.iter().copied().filter(stays_common).collect(),
             longest: state.moves.longest,
+            wholes: [0, 1]
+                .map(|heap| u8::from(state.moves.endless && !sparse.mask.is_rare(heap, 0))),
+            plane_reach: (plane_bytes / planes).max(STRIP),
         };
         let chunk = choice::largest_chunk(planes, sparse.rare.len());
         Self {
@@ -95,6 +106,10 @@ impl Rows {
         self.shape.planes
     }
 
+    pub fn has_distant_taps(&self) -> bool {
+        self.generator.as_ref().is_some_and(Generator::has_distant_taps)
+    }
+
     /// The first heap from `heap` on at which this method can start.
     ///
     /// No move may take a whole heap or leave just a rare one, and a strip must start there.
@@ -108,11 +123,11 @@ impl Rows {
         state: &mut State,
         end: usize,
         crew: Crew,
-        outlet: &mut Outlet<'_, '_>,
-    ) -> Result<(), Halt> {
+        outlet: &mut Outlet<'_>,
+    ) -> Result<()> {
         let Some(sparse) = &state.sparse else { return Ok(()) };
         let (shape, history) = (&self.shape, &state.history);
-        if !state.trusting && history.len() >= self.learn_at {
+        if state.task == Task::Certify && history.len() >= self.learn_at {
             self.certifier = Some(Certifier::new(shape, history, self.chunk, crew));
             self.learn_at = choice::next_lesson(history);
         }
@@ -129,10 +144,9 @@ impl Rows {
         let (last_rare, rare) = (sparse.last_rare(), sparse.rare.len());
 
         let lookback = self.certifier.as_ref().map_or(0, |certifier| certifier.lookback);
-        let mut behind = vec![NO_SLOT; lookback];
-        for (slot, heap) in behind.iter_mut().rev().zip((history.base..history.len()).rev()) {
-            *slot = shape.slots.byte(heap, history.get(heap));
-        }
+        let known = history.len().saturating_sub(lookback).max(history.recent.base)..history.len();
+        let mut behind = vec![NO_SLOT; lookback - known.len()];
+        shape.slots.push_bytes(known.start, history.ascending(known), &mut behind);
         let (start, mut outliers) = (history.len(), 0);
         let pipeline = Pipeline::new(shape, self.certifier.as_ref(), &self.spare, state, outlet);
         let outcome = pipeline.run(crew.threads, |chunk| {

@@ -10,39 +10,39 @@ use std::sync::{Mutex, PoisonError};
 use crossbeam::queue::SegQueue;
 use crossbeam::utils::Backoff;
 
-use super::Shape;
 use super::certify::{Certifier, Chunk, Doubt};
-use crate::engine::Halt;
-use crate::engine::octal::{Outlet, State};
+use super::shape::Shape;
+use crate::Result;
+use crate::engine::state::{Outlet, State};
 
 /// The last stage, which takes the chunks in order.
-struct Delivery<'a, 'b, 'c> {
+struct Delivery<'a, 'b> {
     state: &'a mut State,
-    outlet: &'a mut Outlet<'b, 'c>,
+    outlet: &'a mut Outlet<'b>,
     /// Certified chunks whose turn has not come, by their first heap.
     waiting: BTreeMap<usize, Chunk>,
-    outcome: Result<(), Halt>,
+    outcome: Result<()>,
 }
 
-pub(super) struct Pipeline<'a, 'b, 'c> {
+pub(super) struct Pipeline<'a, 'b> {
     shape: &'a Shape,
     certifier: Option<&'a Certifier>,
     generated: SegQueue<Chunk>,
     certified: SegQueue<Chunk>,
     spare: &'a SegQueue<Chunk>,
-    delivery: Mutex<Delivery<'a, 'b, 'c>>,
+    delivery: Mutex<Delivery<'a, 'b>>,
     under_way: AtomicUsize,
     /// Set at a heap that could not be certified, or when the sink fails.
     stopped: AtomicBool,
 }
 
-impl<'a, 'b, 'c> Pipeline<'a, 'b, 'c> {
+impl<'a, 'b> Pipeline<'a, 'b> {
     pub fn new(
         shape: &'a Shape,
         certifier: Option<&'a Certifier>,
         spare: &'a SegQueue<Chunk>,
         state: &'a mut State,
-        outlet: &'a mut Outlet<'b, 'c>,
+        outlet: &'a mut Outlet<'b>,
     ) -> Self {
         Self {
             shape,
@@ -66,7 +66,7 @@ impl<'a, 'b, 'c> Pipeline<'a, 'b, 'c> {
         self,
         threads: usize,
         mut fill: impl FnMut(&mut Chunk) -> bool + Send,
-    ) -> Result<(), Halt> {
+    ) -> Result<()> {
         let mut feed = |wake_a_thread: &dyn Fn()| {
             while !self.is_stopped() {
                 let mut chunk = self.spare.pop().unwrap_or_default();
@@ -124,7 +124,7 @@ impl<'a, 'b, 'c> Pipeline<'a, 'b, 'c> {
         worked
     }
 
-    fn deliver(&self, delivery: &mut Delivery<'_, '_, '_>) {
+    fn deliver(&self, delivery: &mut Delivery<'_, '_>) {
         let Delivery { state, outlet, waiting, outcome } = delivery;
         waiting
             .extend(std::iter::from_fn(|| self.certified.pop()).map(|chunk| (chunk.start, chunk)));
@@ -163,12 +163,11 @@ impl Drop for StopOnPanic<'_> {
 fn has_option(state: &State, Doubt { heap, value }: Doubt) -> bool {
     let State { moves, history, kernel, .. } = state;
     let Ok(value) = u16::try_from(value) else { return false };
-    let halves = moves.halvings.iter().any(|take| (heap - take) % 2 == 0);
     let splits_to = |take: &usize| {
         let (small, large) = history.splits(heap - take, history.smaller_parts(heap - take));
-        kernel.has_value_sum(small, large, value)
+        kernel.find_value_sum(small, large, value).is_some()
     };
-    value == 0 && halves
+    value == 0 && moves.always_reaches_zero(heap)
         || moves.takes.iter().any(|take| history.get(heap - take) == value)
         || moves.splits.iter().any(splits_to)
 }

@@ -1,8 +1,8 @@
 //! The latest heaps as planes of slots, for the taps to look back at.
 
-use super::Shape;
-use super::slots::{NO_SLOT, Part};
+use super::shape::Shape;
 use crate::engine::history::History;
+use crate::engine::slots::{NO_SLOT, Part};
 use crate::kernel::{Kernel, PlanesMut, STRIP, TapPlan};
 
 /// Bytes that start on a cache line.
@@ -28,14 +28,14 @@ impl Aligned {
     }
 }
 
-/// A sliding window of heaps. It ends at a multiple of [`STRIP`].
+/// The latest heaps. It ends at a multiple of [`STRIP`].
 ///
 /// With several splitting digits, a heap's row also has the slots of the heaps that the other digits
 /// would leave in its place, so that a rare heap needs one tap and not one for each digit.
 pub(super) struct Planes {
     kernel: Kernel,
     count: usize,
-    echoes: Vec<usize>,
+    offsets: Vec<usize>,
     slots: Aligned,
     planes: Aligned,
     /// How many heaps before `end` are always there.
@@ -56,7 +56,7 @@ impl Planes {
         let mut window = Self {
             kernel: shape.kernel,
             count: shape.planes,
-            echoes: shape.echoes(),
+            offsets: shape.offsets(),
             slots: Aligned::new(NO_SLOT, stride),
             planes: Aligned::new(0, shape.planes * stride),
             keep,
@@ -92,7 +92,7 @@ impl Planes {
     pub fn follow(&mut self, shape: &Shape, history: &History) {
         while self.end < history.len() {
             let mut slots = [NO_SLOT; STRIP];
-            for heap in self.end.max(history.base)..self.end + STRIP {
+            for heap in self.end.max(history.recent.base)..self.end + STRIP {
                 let value = history.get(heap);
                 slots[heap - self.end] = shape.slots.byte(heap, value);
                 let slot =
@@ -137,7 +137,7 @@ impl Planes {
 
     pub fn parts(&mut self) -> PlanesMut<'_> {
         let (slots, planes) = (self.slots.get_mut(), self.planes.get_mut());
-        PlanesMut { slots, planes, count: self.count, echoes: &self.echoes }
+        PlanesMut { slots, planes, count: self.count, offsets: &self.offsets }
     }
 
     /// The slot of a heap in the window or in the open strip, if it is common.
@@ -145,10 +145,7 @@ impl Planes {
     pub fn slot(&self, heap: usize) -> Option<usize> {
         match self.slots.get()[self.at + heap - self.end] {
             byte if usize::from(byte) < 8 * self.count => Some(byte.into()),
-            _ => {
-                let found = self.outliers.binary_search_by_key(&heap, |outlier| outlier.heap);
-                found.ok().map(|index| self.outliers[index].slot)
-            }
+            _ => Part::slot_of(&self.outliers, heap),
         }
     }
 

@@ -36,11 +36,7 @@ pub(super) fn proved(game: &Game, images: &[usize]) -> Option<Period> {
 
 pub(super) fn proof(game: &Game, found: Period) -> Proof {
     let last = heaps_needed(game, found).expect("the period was proved") - 1;
-    Proof::new(format!(
-        "all sums of heaps up to {last} are verified, and among those heaps the pretending \
-         function has period {} from heap {}, so by the misère periodicity theorem it has for ever",
-        found.period, found.preperiod
-    ))
+    Proof::misere(found.period, found.preperiod, last)
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ struct Outline {
 impl Outline {
     fn of(run: &mut Run, last: u64) -> Result<Self> {
         let heaps = format!("heaps 0 to {}", grouped(last));
-        if run.game().octal().is_some_and(|moves| !moves.splits.is_empty()) {
+        if run.game().splitting().is_some() {
             let stats = run.stats(last)?;
             if let (Some(mask), Some(rare)) = (stats.mask, stats.rare) {
                 let (rare, largest) = (rare.count as u64, stats.histogram.len() as u64 - 1);

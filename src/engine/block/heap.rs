@@ -1,0 +1,32 @@
+//! What is known of a heap while its block is being solved.
+
+use bitvec::prelude::*;
+
+/// A heap of the block, while its value is being found.
+#[derive(Clone, Default)]
+pub(super) struct Heap {
+    /// Values that a hunt found among the far splits.
+    pub found: Vec<u64>,
+    /// Values that no far split has, unless they were marked.
+    pub absent: Vec<u64>,
+    /// Values of options, if the guesses at the earlier heaps are right.
+    pub seen: Vec<u64>,
+    /// The first value that is absent and not seen.
+    pub guess: Option<usize>,
+    /// Whether a smaller value is still to be hunted.
+    pub open: bool,
+    /// Whether a hunt ran out of kept splits.
+    pub shallow: bool,
+}
+
+/// Adds `value` to a set. The sets are plain words, because the kernels fill them.
+#[inline]
+pub(super) fn insert(set: &mut [u64], value: usize) {
+    set[value / 64].view_bits_mut::<Lsb0>().set(value % 64, true);
+}
+
+pub(super) fn merge(set: &mut [u64], other: &[u64]) {
+    for (word, other) in set.iter_mut().zip(other) {
+        *word |= other;
+    }
+}

@@ -1,0 +1,236 @@
+//! A proof as data: a theorem, and the figures with which its conditions were checked.
+
+use std::fmt;
+use std::ops::Range;
+
+/// A theorem that proves a period. The manual's page on periods states and proves each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theorem {
+    /// For games whose moves leave at most one heap.
+    NoSplits,
+    /// Guy and Smith's, for moves that leave up to two heaps.
+    GuySmith,
+    /// Its form for splits that must be unequal.
+    GuySmithUnequal,
+    /// Its form for moves that leave up to three heaps.
+    GuySmithThreeParts,
+    /// A window run's state came again, and a lap of witnesses repeats with it.
+    WindowRecurrence,
+    /// For a saltus in a finite code that may leave three heaps.
+    SaltusThreeParts,
+    /// For a saltus in a game with repeating digits and no splits.
+    SaltusRepeatingDigits,
+    /// A formula gives every value.
+    ClosedForm,
+    /// For the pretending function of a misère quotient.
+    MiserePeriodicity,
+}
+
+impl Theorem {
+    /// A fixed name for programs to read, such as `guy-smith`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoSplits => "no-splits",
+            Self::GuySmith => "guy-smith",
+            Self::GuySmithUnequal => "guy-smith-unequal",
+            Self::GuySmithThreeParts => "guy-smith-three-parts",
+            Self::WindowRecurrence => "window-recurrence",
+            Self::SaltusThreeParts => "saltus-three-parts",
+            Self::SaltusRepeatingDigits => "saltus-repeating-digits",
+            Self::ClosedForm => "closed-form",
+            Self::MiserePeriodicity => "misere-periodicity",
+        }
+    }
+}
+
+impl fmt::Display for Theorem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NoSplits => "the theorem for games without splits",
+            Self::GuySmith => "the Guy-Smith theorem",
+            Self::GuySmithUnequal => "the Guy-Smith theorem for unequal splits",
+            Self::GuySmithThreeParts => "the Guy-Smith theorem for three parts",
+            Self::WindowRecurrence => "window recurrence",
+            Self::SaltusThreeParts => "the saltus theorem for three parts (a form of Austin's)",
+            Self::SaltusRepeatingDigits => "the saltus theorem for repeating digits",
+            Self::ClosedForm => "a closed form",
+            Self::MiserePeriodicity => "the misère periodicity theorem",
+        })
+    }
+}
+
+/// The argument that a period holds for ever. It displays as one sentence.
+///
+/// ```
+/// use sprague::{Limit, Run, Settings, Theorem};
+///
+/// let verdict = Run::new(&"kayles".parse()?, &Settings::default())?.period(Limit::default())?;
+/// let proof = verdict.proof().expect("Kayles is periodic");
+/// assert_eq!(proof.theorem(), Theorem::GuySmith);
+/// assert_eq!(proof.figures(), [("shift", 12), ("checked_from", 71), ("checked_below", 156)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof(pub(super) Argument);
+
+/// The `reach` values from heap `first` come again `shift` heaps later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct State {
+    pub reach: u64,
+    pub first: u64,
+    pub shift: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Argument {
+    /// G(n + `shift`) = G(n) for the `checked` heaps n.
+    Ordinary {
+        theorem: Theorem,
+        shift: u64,
+        checked: Range<u64>,
+        repeating: bool,
+    },
+    /// The same with a saltus. With three parts, each value below `reached` is an option too.
+    Saltus {
+        shift: u64,
+        saltus: u64,
+        checked: Range<u64>,
+        reached: Option<u64>,
+    },
+    /// The state recurs, and no rare heap comes in the heaps that an ordinary theorem needs.
+    Windowed {
+        theorem: Theorem,
+        state: State,
+        heaps: u64,
+    },
+    /// The state recurs, and the heaps of `lap` have witnesses among the `lookback` before them.
+    Recurrence {
+        state: State,
+        lap: Range<u64>,
+        lookback: u64,
+    },
+    ClosedForm(String),
+    /// All sums of heaps up to `last` are verified, and their images have this period.
+    Misere {
+        period: u64,
+        preperiod: u64,
+        last: u64,
+    },
+}
+
+impl Proof {
+    /// The proof that a pretending function, verified up to heap `last`, has this period.
+    pub(crate) fn misere(period: u64, preperiod: u64, last: u64) -> Self {
+        Self(Argument::Misere { period, preperiod, last })
+    }
+
+    /// The theorem that the proof rests on.
+    pub fn theorem(&self) -> Theorem {
+        match self.0 {
+            Argument::Ordinary { theorem, .. } | Argument::Windowed { theorem, .. } => theorem,
+            Argument::Saltus { reached: Some(_), .. } => Theorem::SaltusThreeParts,
+            Argument::Saltus { reached: None, .. } => Theorem::SaltusRepeatingDigits,
+            Argument::Recurrence { .. } => Theorem::WindowRecurrence,
+            Argument::ClosedForm(_) => Theorem::ClosedForm,
+            Argument::Misere { .. } => Theorem::MiserePeriodicity,
+        }
+    }
+
+    /// The figures with which the theorem was applied, by name. A closed form has none.
+    ///
+    /// | name | meaning |
+    /// |---|---|
+    /// | `shift`, `gain` | G(n + shift) = G(n) + gain; the shift is a multiple of the period |
+    /// | `checked_from`, `checked_below` | the heaps n for which that is known by computation |
+    /// | `options_below` | every smaller value is an option of large heaps of both parities |
+    /// | `reach` | how many consecutive values decide all later ones while no rare heap comes |
+    /// | `lap_from`, `lap_below` | the heaps whose witnesses all later heaps repeat |
+    /// | `lookback` | how far before its heap a witness's larger part lies at most |
+    pub fn figures(&self) -> Vec<(&'static str, u64)> {
+        let check = |shift, checked: Range<u64>| {
+            vec![("shift", shift), ("checked_from", checked.start), ("checked_below", checked.end)]
+        };
+        let (mut figures, more) = match self.0.clone() {
+            Argument::Ordinary { shift, checked, .. } => (check(shift, checked), vec![]),
+            Argument::Saltus { shift, saltus, checked, reached } => {
+                let reached = reached.map(|reached| ("options_below", reached));
+                (check(shift, checked), [("gain", saltus)].into_iter().chain(reached).collect())
+            }
+            Argument::Windowed { state: State { reach, first, shift }, heaps, .. } => {
+                (check(shift, first.max(1)..heaps - shift), vec![("reach", reach)])
+            }
+            Argument::Recurrence { state: State { reach, first, shift }, lap, lookback } => (
+                check(shift, first..first + reach),
+                vec![
+                    ("reach", reach),
+                    ("lap_from", lap.start),
+                    ("lap_below", lap.end),
+                    ("lookback", lookback),
+                ],
+            ),
+            Argument::ClosedForm(_) => (vec![], vec![]),
+            Argument::Misere { period, preperiod, last } => {
+                (check(period, preperiod.max(1)..last + 1 - period), vec![])
+            }
+        };
+        figures.extend(more);
+        figures
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { reach, first, shift } = self;
+        write!(
+            f,
+            "the {reach} values from heap {first} come again {shift} heaps later, and decide all \
+             that follow while no new rare heap comes"
+        )
+    }
+}
+
+impl fmt::Display for Proof {
+    /// Names the theorem, and the conditions that were checked.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let theorem = self.theorem();
+        match &self.0 {
+            Argument::Ordinary { shift, checked: Range { start, end }, repeating, .. } => {
+                let form = if *repeating { ", in its form for repeating digits," } else { "" };
+                write!(f, "G(n + {shift}) = G(n) was checked for {start} <= n < {end}, ")?;
+                write!(f, "so by {theorem}{form} it holds for ever")
+            }
+            Argument::Saltus { shift, saltus, checked: Range { start, end }, reached } => {
+                write!(
+                    f,
+                    "G(n + {shift}) = G(n) + {saltus} was checked for {start} <= n < {end}, "
+                )?;
+                if let Some(reached) = reached {
+                    write!(
+                        f,
+                        "and every value below {reached} is an option of large heaps of both parities, "
+                    )?;
+                }
+                write!(f, "so by {theorem} it holds for ever")
+            }
+            Argument::Windowed { state, heaps, .. } => write!(
+                f,
+                "{state}; none comes before heap {heaps}, so by {theorem} the period holds for ever"
+            ),
+            Argument::Recurrence { state, lap, lookback } => write!(
+                f,
+                "{state}; each heap from {} to {} was certified common by witnesses among the \
+                 {lookback} heaps before it, and each later heap repeats one of them, so by \
+                 {theorem} the period holds for ever",
+                lap.start,
+                lap.end - 1
+            ),
+            Argument::ClosedForm(reason) => f.write_str(reason),
+            Argument::Misere { period, preperiod, last } => write!(
+                f,
+                "all sums of heaps up to {last} are verified, and among those heaps the pretending \
+                 function has period {period} from heap {preperiod}, so by {theorem} it has for ever"
+            ),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! A run that keeps every value.
+
+use super::beyond::Beyond;
+use crate::engine::{Driver, Halt, Sparse, Undecided};
+use crate::event::Log;
+use crate::period::{self, ClosedForm, Verdict};
+use crate::stats::{self, Source, Tally};
+use crate::values::{Batch, Recent, Values};
+use crate::window::{Prospect, Window, prospect};
+use crate::work::Work;
+use crate::{Engine, Error, EventKind, Game, Result, tuning};
+
+pub(super) struct Full {
+    engine: Option<Driver>,
+    /// Whether the next value is too wide for the vector engines.
+    wide: bool,
+    /// The counts of the first heaps. They catch up with the table when they are wanted.
+    pub tally: Tally,
+    pub log: Log,
+    pub verdict: Verdict,
+    /// How many heaps were last searched for a period.
+    examined: u64,
+    /// No window can begin before this many heaps.
+    pub next_fold: u64,
+    pub formula: Option<ClosedForm>,
+    beyond: Beyond,
+}
+
+/// The values in a table, to be counted.
+struct Stored<'a>(&'a mut Work);
+
+impl Source for Stored<'_> {
+    fn batch(&mut self, first: u64, most: u64) -> Result<Batch<'_>> {
+        Ok(Batch { first, values: self.0.table.page(first..first + most)?, gain: 0 })
+    }
+
+    fn counted(&mut self, done: u64, total: u64) -> Result<()> {
+        self.0.monitor.pass("counting", done, total)
+    }
+}
+
+impl Full {
+    pub fn new(game: &Game, tally: Tally, log: Log) -> Self {
+        let formula = ClosedForm::of(game);
+        Self {
+            engine: None,
+            wide: false,
+            tally,
+            log,
+            verdict: formula.map_or(Verdict::None, ClosedForm::verdict),
+            examined: 0,
+            next_fold: 0,
+            formula,
+            beyond: Beyond::default(),
+        }
+    }
+
+    /// From one to `most` values from heap `first` on, which is stored or follows from the period.
+    pub fn batch<'a>(&'a mut self, work: &'a mut Work, first: u64, most: u64) -> Result<Batch<'a>> {
+        let stored = work.table.len();
+        match (self.formula, self.verdict.proved()) {
+            (Some(form), _) if first >= stored => Ok(self.beyond.by_formula(form, first, most)),
+            (_, Some(period)) if first >= stored => {
+                self.beyond.by_period(work, period, first, most)
+            }
+            _ => {
+                let values = work.table.page(first..first + most.min(stored - first))?;
+                Ok(Batch { first, values, gain: 0 })
+            }
+        }
+    }
+
+    /// Brings the tally up to the last heap.
+    pub fn count_all(&mut self, work: &mut Work) -> Result<()> {
+        // A failed write may have cost the table heaps that were counted.
+        if self.tally.heaps() > work.table.len() {
+            self.tally = Tally::default();
+        }
+        let Some(last) = work.table.len().checked_sub(1) else { return Ok(()) };
+        stats::count(&mut self.tally, last, &mut Stored(work))
+    }
+
+    /// The mask and the rare heaps that the engine is using.
+    pub fn sparse(&self) -> Option<&Sparse> {
+        self.engine.as_ref()?.sparse()
+    }
+
+    /// The best mask with its rare heaps, found from the table, if those are few.
+    pub fn find_sparse(&mut self, work: &mut Work) -> Result<Option<Sparse>> {
+        let Some(moves) = work.game.splitting().filter(|_| work.table.width() <= 2) else {
+            return Ok(None);
+        };
+        self.count_all(work)?;
+        let sparsity = self.tally.sparsity(&moves);
+        let few = sparsity.rare < work.table.len() / tuning::HEAPS_PER_RARE_HEAP;
+        few.then(|| work.rare_heaps(sparsity, &mut Work::fetch)).transpose()
+    }
+
+    /// Does a slice of the work on the heaps below `end`, and names the method.
+    ///
+    /// With `counting`, the tally follows the new values while they are in the cache.
+    pub fn step(&mut self, work: &mut Work, end: u64, counting: bool) -> Result<&'static str> {
+        if self.verdict.proved().is_some() {
+            return self.store_by_period(work, end).map(|()| "period");
+        }
+        if counting {
+            self.count_all(work)?;
+        }
+        // A failed write leaves the engine further on than the table.
+        let mut engine = match self.engine.take().filter(|engine| engine.next() == work.table.len())
+        {
+            Some(engine) => engine,
+            None => self.start(work)?,
+        };
+        let (target, method) = (engine.target(end), engine.method());
+        let bytes = engine.bytes(end) + work.table.bytes(target) + self.tally.bytes();
+        work.monitor.afford(bytes, || format!("going on to heap {}", target - 1))?;
+        let halt = engine.slice(end, &mut |values, _| {
+            work.table.append(values)?;
+            if counting { self.tally.add(values) } else { Ok(()) }
+        })?;
+        match halt {
+            None => self.engine = Some(engine),
+            Some(Halt::Undecided(heap)) => self.decide(work, engine, &heap)?,
+            Some(Halt::Wide) => self.wide = true,
+        }
+        Ok(self.engine.as_ref().map_or(method, Driver::method))
+    }
+
+    /// An engine at the last heap. If the rare heaps have settled, it loads only the ends of the table.
+    fn start(&mut self, work: &mut Work) -> Result<Driver> {
+        let (game, settings, len) = (work.game.clone(), work.settings.clone(), work.table.len());
+        let (depth, what) = (settings.depth(), || format!("going on from heap {len}"));
+        let may_forget = !self.wide && matches!(settings.engine, Engine::Auto | Engine::Sparse);
+        if let Some(moves) = game.splitting().filter(|_| may_forget)
+            && len >= 2 * (depth + moves.longest as u64 + 2)
+            && let Some(sparse) = self.find_sparse(work)?
+            && sparse.has_settled(len as usize)
+        {
+            // Soon after a rare heap, the next is likely enough to keep all that it would look at.
+            let (last_rare, least) =
+                (sparse.last_rare() as u64, depth.max(tuning::LEAST_KEPT as u64));
+            let kept = if 2 * last_rare > len { len } else { last_rare.max(least) };
+            let first = len.saturating_sub(kept + moves.longest as u64 + 1);
+            work.monitor.afford(Driver::bytes_within(depth, kept) + work.table.bytes(len), what)?;
+            let (mut small, mut latest) = (Vec::new(), Recent::starting_at(first as usize));
+            work.fetch(0..depth + 1, &mut small)?;
+            work.fetch(first..len, &mut latest.cells)?;
+            return Ok(Driver::within(&moves, &settings, &sparse, &small, latest, 0));
+        }
+        work.monitor.afford(Driver::bytes_to_start(&game, len) + work.table.bytes(len), what)?;
+        let start = if self.wide { Driver::general } else { Driver::after };
+        work.inspect(len, |past| start(&game, &settings, past))
+    }
+
+    /// Decides the next heap by a lap through the table, and lets `engine` go on if it can.
+    fn decide(&mut self, work: &mut Work, mut engine: Driver, heap: &Undecided) -> Result<()> {
+        let moves = work.game.splitting().expect("only such a game has undecided heaps");
+        let (value, _) =
+            heap.decide(&moves, work.settings.kernel, tuning::BATCH, |_, heaps, list| {
+                work.monitor.pass(
+                    "lap",
+                    heaps.start.min(heap.heap - heaps.start),
+                    heap.heap / 2,
+                )?;
+                work.fetch(heaps, list)
+            })?;
+        if engine.admit(value) {
+            self.engine = Some(engine);
+            return Ok(());
+        }
+        work.table.append(Values::U32(&[value]))
+    }
+
+    /// Stores further heaps of a game whose period is proved.
+    fn store_by_period(&mut self, work: &mut Work, end: u64) -> Result<()> {
+        let (start, mut more) = (work.table.len(), Vec::new());
+        let count = (end - start).min(4 * tuning::BATCH);
+        while (more.len() as u64) < count {
+            let batch = self.batch(work, start + more.len() as u64, count - more.len() as u64)?;
+            for value in batch.iter() {
+                let too_large = |_| Error::limit("a table holds only values below 2^32");
+                more.push(u32::try_from(value).map_err(too_large)?);
+            }
+        }
+        work.monitor.afford(work.table.bytes(start + count), || format!("storing heap {start}"))?;
+        work.table.append(Values::U32(&more))
+    }
+
+    /// Finds the verdict of the first `heaps` heaps, and says at how many to look again.
+    pub fn examine(&mut self, work: &mut Work, heaps: u64) -> Result<u64> {
+        work.monitor
+            .afford(period::bytes_to_search(&work.game, heaps) + work.table.bytes(heaps), || {
+                format!("seeking a period in {heaps} heaps")
+            })?;
+        let verdict = work.table.view(heaps, |values| period::examine(&work.game, values))?;
+        self.accept(work, verdict, heaps)?;
+        // A period shows by the time that two thirds of the heaps for its proof are there, so
+        // growing by half finds it early enough to stop at the very heap that proves it.
+        let next = (heaps + heaps / 2).max(16);
+        let needed = match self.verdict {
+            Verdict::Apparent(period) => period::heaps_needed(&work.game, period),
+            _ => None,
+        };
+        Ok(needed.filter(|&needed| needed > heaps).map_or(next, |needed| needed.min(next)))
+    }
+
+    /// Takes the verdict on the first `heaps` heaps. A proof counts only if they are still sound.
+    fn accept(&mut self, work: &mut Work, verdict: Verdict, heaps: u64) -> Result<()> {
+        if verdict.proved().is_some() {
+            work.check(heaps)?;
+            self.engine = None;
+        }
+        (self.verdict, self.examined) = (verdict, heaps);
+        Ok(())
+    }
+
+    /// Tries for a proof. On the way to heap `last`, it does so only each time the run has doubled,
+    /// and while that would save most of the work.
+    pub fn try_proof(&mut self, work: &mut Work, last: Option<u64>) -> Result<()> {
+        let heaps = work.table.len();
+        let due = last.is_none_or(|last| heaps / 2 >= self.examined.max(16) && heaps <= last / 4);
+        if due && self.verdict.proved().is_none() {
+            self.examined = heaps;
+            if let Some(proved) =
+                work.table.view(heaps, |values| period::prove(&work.game, values))?
+            {
+                self.accept(work, proved, heaps)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The window of at least this depth that takes over from here, if the game allows one yet.
+    pub fn fold(&mut self, work: &mut Work, depth: u64) -> Result<Option<Window>> {
+        let len = work.table.len();
+        if len < self.next_fold || work.game.splitting().is_none() {
+            return Ok(None);
+        }
+        self.count_all(work)?;
+        let (sparsity, shape) = match prospect(&work.game, &work.settings, &self.tally, depth) {
+            Prospect::Now(sparsity, shape) => (sparsity, shape),
+            Prospect::Later(_, shape) => {
+                self.next_fold = shape.first_heap();
+                return Ok(None);
+            }
+            Prospect::Never(_) => {
+                self.next_fold = u64::MAX;
+                return Ok(None);
+            }
+        };
+        self.engine = None;
+        let mut log = self.log.clone();
+        log.add(len, EventKind::Folded { depth: shape.depth });
+        Window::over(work, (sparsity, shape), self.tally.clone(), log, &mut Work::fetch).map(Some)
+    }
+}

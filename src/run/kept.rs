@@ -1,0 +1,128 @@
+//! What a run keeps at present, and the answers that do not depend on which it is.
+
+use super::full::Full;
+use crate::engine::Sparse;
+use crate::event::Log;
+use crate::period::Verdict;
+use crate::stats::{self, Source, Stats, Tally};
+use crate::values::Batch;
+use crate::window::Window;
+use crate::work::Work;
+use crate::{Event, EventKind, Result};
+
+/// Folding and unfolding replace one of these by the other.
+pub(super) enum Kept {
+    All(Box<Full>),
+    Window(Box<Window>),
+}
+
+/// Any heaps that a run has, to be counted.
+struct AtHand<'a> {
+    kept: &'a mut Kept,
+    work: &'a mut Work,
+}
+
+impl Source for AtHand<'_> {
+    fn batch(&mut self, first: u64, most: u64) -> Result<Batch<'_>> {
+        self.kept.batch(self.work, first, most)
+    }
+
+    fn counted(&mut self, done: u64, total: u64) -> Result<()> {
+        self.work.monitor.pass("counting", done, total)
+    }
+}
+
+impl Kept {
+    pub fn all(work: &Work, tally: Tally, log: Log) -> Self {
+        Self::All(Box::new(Full::new(&work.game, tally, log)))
+    }
+
+    pub fn window(&self) -> Option<&Window> {
+        match self {
+            Self::All(_) => None,
+            Self::Window(window) => Some(window),
+        }
+    }
+
+    /// The number of heaps that are stored, or that the window has passed.
+    pub fn len(&self, work: &Work) -> u64 {
+        self.window().map_or(work.table.len(), Window::len)
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        match self {
+            Self::All(full) => &full.verdict,
+            Self::Window(window) => window.verdict(),
+        }
+    }
+
+    /// The counts of some first heaps. A window has counted all of them.
+    pub fn tally(&self) -> &Tally {
+        match self {
+            Self::All(full) => &full.tally,
+            Self::Window(window) => window.tally(),
+        }
+    }
+
+    pub fn log(&self) -> &[Event] {
+        match self {
+            Self::All(full) => &full.log.0,
+            Self::Window(window) => &window.log().0,
+        }
+    }
+
+    /// The mask in use and its rare heaps, if they are at hand.
+    pub fn sparse(&self) -> Option<&Sparse> {
+        match self {
+            Self::All(full) => full.sparse(),
+            Self::Window(window) => Some(window.sparse()),
+        }
+    }
+
+    /// From one to `most` values from heap `first` on, which can be had with no new computing.
+    pub fn batch<'a>(&'a mut self, work: &'a mut Work, first: u64, most: u64) -> Result<Batch<'a>> {
+        match self {
+            Self::All(full) => full.batch(work, first, most),
+            Self::Window(window) => window.batch(work, first, most),
+        }
+    }
+
+    /// Brings the tally up to the last heap.
+    pub fn count_all(&mut self, work: &mut Work) -> Result<()> {
+        match self {
+            Self::All(full) => full.count_all(work),
+            Self::Window(_) => Ok(()),
+        }
+    }
+
+    /// Figures about the heaps from 0 to `last`, which can all be had with no new computing.
+    pub fn stats(&mut self, work: &mut Work, last: u64) -> Result<Stats> {
+        let so_far = Some(self.tally()).filter(|tally| tally.heaps() <= last.saturating_add(1));
+        let (tally, proved) = (so_far.cloned().unwrap_or_default(), self.verdict().proved());
+        let tally = stats::tally_to(tally, last, proved, &mut AtHand { kept: self, work })?;
+        Ok(tally.stats(&work.game))
+    }
+
+    /// The records and the late rare heaps from heap `first` on, as far as they are counted, with
+    /// the `logged` events among them in their order.
+    pub fn events(&self, first: u64, sparse: Option<&Sparse>, logged: &[Event]) -> Vec<Event> {
+        let counted = first..self.tally().heaps();
+        let records = self.tally().records().into_iter().filter(|(heap, _)| counted.contains(heap));
+        let mut events: Vec<_> = records
+            .map(|(heap, value)| Event { heap, kind: EventKind::Record { value } })
+            .collect();
+        if let Some(sparse) = sparse {
+            let taps = sparse.rare.iter().rev().take_while(|tap| tap.heap as u64 >= first);
+            for tap in taps.filter(|tap| sparse.has_settled(tap.heap)) {
+                let kind = EventKind::RareHeap { value: tap.value.into() };
+                let event = Event { heap: tap.heap as u64, kind };
+                if counted.contains(&event.heap) && !self.log().contains(&event) {
+                    events.push(event);
+                }
+            }
+        }
+        events.splice(..0, logged.iter().copied());
+        events.sort_by_key(|event| event.heap);
+        events
+    }
+}

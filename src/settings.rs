@@ -1,0 +1,108 @@
+//! The choices that change how long a computation takes, and never its result.
+
+use std::fmt;
+use std::num::NonZero;
+use std::str::FromStr;
+
+use crate::kernel::Kernel;
+use crate::tuning::Thresholds;
+use crate::{Error, memory, tuning};
+
+/// A way to compute nim-values. All are exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever is cheapest, chosen again as the run grows.
+    #[default]
+    Auto,
+    /// The definition: the mex over every option.
+    Reference,
+    /// Every split is examined, 32 at a time.
+    Dense,
+    /// The rare heaps propose each value, and witnesses certify it.
+    Sparse,
+}
+
+const NAMES: [(Engine, &str); 4] = [
+    (Engine::Auto, "auto"),
+    (Engine::Reference, "reference"),
+    (Engine::Dense, "dense"),
+    (Engine::Sparse, "sparse"),
+];
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        NAMES.iter().filter(|named| named.0 == *self).try_for_each(|named| f.pad(named.1))
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let named = NAMES.iter().find(|named| named.1.eq_ignore_ascii_case(name.trim()));
+        named.map(|named| named.0).ok_or_else(|| {
+            let names = NAMES.map(|named| named.1).join(", ");
+            Error::Refused(format!("there is no engine `{name}`; choose from {names}"))
+        })
+    }
+}
+
+/// How to compute. No setting changes a value.
+///
+/// ```
+/// let settings = sprague::Settings::default().engine(sprague::Engine::Dense).threads(1);
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub(crate) engine: Engine,
+    pub(crate) kernel: Kernel,
+    threads: Option<NonZero<usize>>,
+    memory: Option<u64>,
+    pub(crate) thresholds: Thresholds,
+}
+
+impl Settings {
+    /// Forces an engine. The default is [`Engine::Auto`].
+    #[must_use]
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Forces an instruction set. The default is [`Kernel::best`].
+    #[must_use]
+    pub fn kernel(self, kernel: Kernel) -> Self {
+        Self { kernel, ..self }
+    }
+
+    /// Uses at most this many threads, and never more than there are cores. 0, the default, is all.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZero::new(threads), ..self }
+    }
+
+    /// Keeps a run, or all runs of a survey together, within about this many bytes of memory.
+    ///
+    /// The default is three quarters of what the process may use. A smaller budget makes a run go
+    /// over to a window sooner, and work that cannot fit is refused.
+    #[must_use]
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    pub(crate) fn budget(&self) -> u64 {
+        self.memory.unwrap_or_else(memory::default_budget)
+    }
+
+    /// The depth to keep unless another is asked for: the usual one, if the budget allows.
+    pub(crate) fn depth(&self) -> u64 {
+        let room = self.budget().saturating_sub(tuning::PROGRAM_BYTES) / tuning::BYTES_PER_DEPTH;
+        self.thresholds.depth.min(1 << room.max(tuning::LEAST_DEPTH).ilog2())
+    }
+
+    /// The number of threads to start. More than one a core would only make them wait in turn.
+    pub(crate) fn thread_count(&self) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        self.threads.map_or(cores, |threads| threads.get().min(cores))
+    }
+}

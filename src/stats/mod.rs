@@ -1,0 +1,9 @@
+//! Statistics of a game's values: counted as they go by, or from a proved period.
+
+mod count;
+mod figures;
+mod tally;
+
+pub(crate) use count::{Source, count, tally_to};
+pub use figures::{HeapSet, Stats};
+pub(crate) use tally::{Sparsity, Tally};

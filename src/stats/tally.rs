@@ -1,0 +1,331 @@
+//! Statistics of a sequence, gathered as it goes by.
+
+use super::figures::{HeapSet, Stats};
+use crate::codec::{Decoder, Encoder};
+use crate::rules::Octal;
+use crate::values::{Values, at_width, wide};
+use crate::{Error, Game, Mask, Result, tuning};
+
+/// How many even and how many odd heaps of each value are listed.
+const LISTED: usize = 256;
+
+/// Only values below this are counted. Each takes over 100 bytes.
+const VALUES: u32 = 1 << 21;
+
+/// Values below this are counted two heaps at a time, in a table that fits the first-level cache.
+const PAIRED: usize = 64;
+
+/// The even heaps, or the odd heaps, that have one value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Cell {
+    count: u64,
+    last: u64,
+}
+
+/// Counts by value and by the heap's parity, from which any mask's rare heaps follow.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tally {
+    cells: Vec<[Cell; 2]>,
+    /// The first `LISTED` heaps of each cell.
+    lists: Vec<[Vec<u64>; 2]>,
+    /// The next heap to count.
+    heaps: u64,
+}
+
+/// A mask, and how many heaps are rare under it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sparsity {
+    pub mask: Mask,
+    pub rare: u64,
+    pub last_rare: u64,
+}
+
+/// Refuses a value that is too large for a histogram.
+pub(crate) fn admit(value: u128) -> Result<()> {
+    if value < VALUES.into() {
+        return Ok(());
+    }
+    Err(Error::limit(format!(
+        "the values pass {}, the largest that a histogram holds; ask for fewer heaps",
+        VALUES - 1
+    )))
+}
+
+/// How often each value below `span` stands at an even and at an odd place in `values`.
+fn count_by_place<T: Copy + Into<u32>>(values: &[T], span: usize) -> Vec<[u32; 2]> {
+    let index = |value: T| wide(value) as usize;
+    let mut counts = vec![[0; 2]; span];
+    let (pairs, odd) = values.as_chunks();
+    if span <= PAIRED && pairs.len() >= PAIRED * PAIRED {
+        let mut table = [0u32; PAIRED * PAIRED];
+        let mut keys = [0u16; 512];
+        for pairs in pairs.chunks(keys.len()) {
+            // Apart from the counting, this loop becomes vector code.
+            for (key, &[even, odd]) in keys.iter_mut().zip(pairs) {
+                *key = ((index(even) * PAIRED + index(odd)) % (PAIRED * PAIRED)) as u16;
+            }
+            for &key in &keys[..pairs.len()] {
+                table[usize::from(key) % (PAIRED * PAIRED)] += 1;
+            }
+        }
+        for (even, row) in table.chunks(PAIRED).take(span).enumerate() {
+            counts[even][0] = row.iter().sum();
+            counts.iter_mut().zip(row).for_each(|(counts, count)| counts[1] += count);
+        }
+    } else {
+        for &[even, odd] in pairs {
+            counts[index(even)][0] += 1;
+            counts[index(odd)][1] += 1;
+        }
+    }
+    odd.iter().for_each(|&last| counts[index(last)][0] += 1);
+    counts
+}
+
+/// The last even place (`side` 0) or odd place (`side` 1) of `value` in `values`.
+fn last_place<T: Copy + Eq + Into<u32> + TryFrom<usize>>(
+    values: &[T],
+    value: usize,
+    side: usize,
+) -> Option<usize> {
+    let value = T::try_from(value).ok()?;
+    let holds = |chunk: &[T]| chunk.iter().fold(false, |found, &other| found | (other == value));
+    values.chunks(128).enumerate().rev().filter(|(_, chunk)| holds(chunk)).find_map(
+        |(at, chunk)| {
+            let place = (side..chunk.len()).step_by(2).rfind(|&place| chunk[place] == value)?;
+            Some(128 * at + place)
+        },
+    )
+}
+
+impl Tally {
+    /// A tally of the heaps from `first` on.
+    pub fn starting_at(first: u64) -> Self {
+        Self { heaps: first, ..Self::default() }
+    }
+
+    /// The next heap to count.
+    pub fn heaps(&self) -> u64 {
+        self.heaps
+    }
+
+    /// Counts the next heaps.
+    pub fn add(&mut self, values: Values<'_>) -> Result<()> {
+        for values in values.chunks(1 << 16) {
+            let bits = values.bits();
+            admit(bits.into())?;
+            let span = (bits as usize + 1).next_power_of_two();
+            self.make_room(span);
+            if values.len() < 32 * span || !self.add_in_bulk(values, span) {
+                self.add_one_by_one(values);
+            }
+            self.heaps = self.heaps.wrapping_add(values.len() as u64);
+        }
+        Ok(())
+    }
+
+    fn make_room(&mut self, values: usize) {
+        if self.cells.len() < values {
+            self.cells.resize_with(values, Default::default);
+            self.lists.resize_with(values, Default::default);
+        }
+    }
+
+    fn add_one_by_one(&mut self, values: Values<'_>) {
+        at_width!(values, values => for (place, &value) in (0..).zip(values) {
+            let heap = self.heaps + place;
+            let (value, parity) = (wide(value) as usize, (heap % 2) as usize);
+            let cell = &mut self.cells[value][parity];
+            if cell.count < LISTED as u64 {
+                self.lists[value][parity].push(heap);
+            }
+            *cell = Cell { count: cell.count + 1, last: heap };
+        });
+    }
+
+    /// Counts `values`, which are below `span`, unless one of them would have to be listed.
+    fn add_in_bulk(&mut self, values: Values<'_>, span: usize) -> bool {
+        let counts = at_width!(values, values => count_by_place(values, span));
+        let flip = (self.heaps % 2) as usize;
+        let places = (0..span).flat_map(|value| [(value, 0), (value, 1)]);
+        let mut present = places.filter(|&(value, side)| counts[value][side] > 0);
+        if present.clone().any(|(value, side)| self.cells[value][side ^ flip].count < LISTED as u64)
+        {
+            return false;
+        }
+        for (value, side) in &mut present {
+            let last = at_width!(values, values => last_place(values, value, side));
+            let cell = &mut self.cells[value][side ^ flip];
+            cell.count += u64::from(counts[value][side]);
+            cell.last = self.heaps + last.expect("the value was just counted") as u64;
+        }
+        true
+    }
+
+    /// Counts `laps` repeats of `lap`, a tally of the next heaps, which are even in number.
+    pub fn repeat(&mut self, lap: &Self, laps: u64) {
+        let length = lap.heaps - self.heaps;
+        self.make_room(lap.cells.len());
+        for (value, parity) in (0..lap.cells.len()).flat_map(|value| [(value, 0), (value, 1)]) {
+            let (once, cell) = (lap.cells[value][parity], &mut self.cells[value][parity]);
+            if once.count > 0 {
+                cell.count += once.count * laps;
+                cell.last = once.last + (laps - 1) * length;
+                let heaps = &lap.lists[value][parity];
+                let later =
+                    (0..laps).flat_map(|laps| heaps.iter().map(move |heap| heap + laps * length));
+                let list = &mut self.lists[value][parity];
+                list.extend(later.take(LISTED - list.len()));
+            }
+        }
+        self.heaps += laps * length;
+    }
+
+    pub fn encode(&self, out: &mut Encoder) {
+        out.number(self.cells.len() as u64);
+        for (cell, list) in self.cells.iter().flatten().zip(self.lists.iter().flatten()) {
+            out.number(cell.count);
+            out.number(cell.last);
+            out.numbers((0..list.len()).map(|at| list[at] - list[..at].last().unwrap_or(&0)));
+        }
+    }
+
+    /// Reads a tally of the first `heaps` heaps.
+    pub fn decode(input: &mut Decoder<'_>, heaps: u64) -> Option<Self> {
+        let (mut tally, mut total) = (Self::starting_at(heaps), 0u64);
+        tally.make_room(input.below(1 << 17)? as usize);
+        for (cell, list) in tally.cells.iter_mut().flatten().zip(tally.lists.iter_mut().flatten()) {
+            *cell = Cell { count: input.number()?, last: input.below(heaps)? };
+            total = total.checked_add(cell.count)?;
+            for _ in 0..cell.count.min(LISTED as u64) {
+                let before = list.last().copied().unwrap_or(0);
+                list.push(before + input.below(heaps - before)?);
+            }
+        }
+        (total == heaps).then_some(tally)
+    }
+
+    /// The figures, once at least one heap is counted.
+    pub fn stats(&self, game: &Game) -> Stats {
+        let cells =
+            || (0..).zip(&self.cells).flat_map(|(value, cells)| cells.map(|cell| (value, cell)));
+        let counted = cells().filter(|(_, cell)| cell.count > 0);
+        let (last_heap, last_value) =
+            counted.map(|(value, cell)| (cell.last, value)).max().unwrap_or_default();
+
+        let counts = self.counts();
+        let mask = game.splitting().map(|moves| Mask::best(&moves, &counts));
+        Stats {
+            last_heap,
+            last_value,
+            histogram: counts
+                .iter()
+                .map(|&[even, odd]| u128::from(even) + u128::from(odd))
+                .collect(),
+            records: self.records(),
+            zeros: self.heap_set(|_, value| value == 0),
+            mask,
+            rare: mask.map(|mask| self.heap_set(|parity, value| mask.is_rare(parity, value))),
+        }
+    }
+
+    /// Each `(heap, value)` whose value exceeds all before it.
+    pub fn records(&self) -> Vec<(u64, u64)> {
+        let mut records: Vec<(u64, u64)> = Vec::new();
+        for (value, lists) in self.lists.iter().enumerate().rev() {
+            let first = lists.iter().filter_map(|list| list.first().copied()).min();
+            if let Some(heap) =
+                first.filter(|&heap| records.last().is_none_or(|next| heap < next.0))
+            {
+                records.push((heap, value as u64));
+            }
+        }
+        records.reverse();
+        records
+    }
+
+    pub fn largest(&self) -> u32 {
+        let occurs = |cells: &[Cell; 2]| cells.iter().any(|cell| cell.count > 0);
+        self.cells.iter().rposition(occurs).unwrap_or(0) as u32
+    }
+
+    /// How many even and odd heaps have each value, up to the largest.
+    fn counts(&self) -> Vec<[u64; 2]> {
+        let cells = self.cells.iter().take(self.largest() as usize + 1);
+        cells.map(|cells| cells.map(|cell| cell.count)).collect()
+    }
+
+    /// The mask to compute with: of the few best, the one whose rare heaps end soonest.
+    ///
+    /// A run's state is as long as its last rare heap is large. So one late rare heap costs more
+    /// than many early ones, and this may differ from the mask of [`Stats`].
+    pub fn sparsity(&self, moves: &Octal) -> Sparsity {
+        let mut masks: Vec<_> = Mask::all(moves, &self.counts()).collect();
+        masks.sort_by_key(|&(_, rare)| rare);
+        let few = masks[0].1.max(u128::from(self.heaps / tuning::HEAPS_PER_RARE_HEAP));
+        let rivals = masks.iter().take(tuning::RIVAL_MASKS).take_while(|&&(_, rare)| rare <= few);
+        let rivals = rivals.map(|&(mask, rare)| {
+            let cells = (0..).zip(&self.cells).flat_map(|(value, cells)| {
+                let parities = (0..2).filter(move |&parity| mask.is_rare(parity, value));
+                parities.map(|parity| cells[parity as usize].last)
+            });
+            Sparsity { mask, rare: rare as u64, last_rare: cells.max().unwrap_or(0) }
+        });
+        let size = |rival: &Sparsity| rival.last_rare.checked_ilog2();
+        rivals.min_by_key(size).expect("the best mask is among them")
+    }
+
+    /// About the memory that the tally takes.
+    pub fn bytes(&self) -> u64 {
+        let listed = self.heaps.min((2 * LISTED * self.cells.len()) as u64);
+        2 * (self.cells.len() * size_of::<([Cell; 2], [Vec<u64>; 2])>()) as u64 + 8 * listed
+    }
+
+    /// The heaps whose parity and value are `chosen`.
+    fn heap_set(&self, chosen: impl Fn(u64, u64) -> bool) -> HeapSet {
+        let mut set = HeapSet { count: 0, last: None, first: Vec::new() };
+        let mut complete_to = u64::MAX;
+        for (value, (cells, lists)) in (0..).zip(self.cells.iter().zip(&self.lists)) {
+            for (parity, (cell, list)) in (0..).zip(cells.iter().zip(lists)) {
+                if cell.count > 0 && chosen(parity, value) {
+                    set.count += u128::from(cell.count);
+                    set.last = set.last.max(Some(cell.last));
+                    set.first.extend(list);
+                    if cell.count > list.len() as u64 {
+                        complete_to = complete_to.min(list[list.len() - 1]);
+                    }
+                }
+            }
+        }
+        set.first.retain(|&heap| heap <= complete_to);
+        set.first.sort_unstable();
+        set
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bulk_counting_agrees_with_counting_each_heap() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for span in [2, 16, 64, 128, 512] {
+            let first = (1 << 32) - 400_000;
+            let (mut fast, mut slow) = (Tally::starting_at(first), Tally::starting_at(first));
+            for _ in 0..40 {
+                let mut values: Vec<u16> =
+                    (0..random.usize(1..40_000)).map(|_| random.u16(..span)).collect();
+                if random.bool() {
+                    // A frequent value that is all but missing from this batch.
+                    values.iter_mut().skip(9).for_each(|value| *value = (*value).max(1));
+                }
+                fast.add(Values::U16(&values)).unwrap();
+                slow.make_room(fast.cells.len());
+                slow.add_one_by_one(Values::U16(&values));
+                slow.heaps += values.len() as u64;
+                assert_eq!(fast, slow);
+            }
+        }
+    }
+}

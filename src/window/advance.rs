@@ -1,0 +1,152 @@
+//! Computing further heaps in a window, whatever they turn out to need.
+//!
+//! The engine halts at a heap that its kept splits cannot decide. A lap over all splits then gives
+//! its value, and one of three things follows:
+//!
+//! | the heap is | then |
+//! |---|---|
+//! | common, by a deep witness | the witness is logged, and the engine goes on |
+//! | rare, but common under another good mask | the window takes that mask |
+//! | rare | the window is [`Outgrown`], and the run keeps every value for a while |
+
+use std::ops::Range;
+
+use super::replay::Cursor;
+use super::shape::{Prospect, prospect};
+use super::state::Window;
+use crate::engine::{Driver, Halt, Part, Undecided, Witness};
+use crate::values::{Recent, Values};
+use crate::work::Work;
+use crate::{Error, EventKind, Result, tuning};
+
+/// The next heap is a new rare heap with this value, so the state is now as long as the run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Outgrown(pub u32);
+
+impl Window {
+    /// Does a slice of the work on the heaps below `end`.
+    pub fn step(&mut self, work: &mut Work, end: u64) -> Result<Option<Outgrown>> {
+        self.seek_period(work)?;
+        let end = self.heaps_for_proof(work).map_or(end, |needed| end.min(needed));
+        if end <= self.len() {
+            return Ok(None);
+        }
+        let next = self.len();
+        work.monitor
+            .afford(self.bytes(work, self.shape), || format!("the window at heap {next}"))?;
+        let mut engine = match self.engine.take() {
+            Some(engine) => engine,
+            None => self.start(work)?,
+        };
+        let Self { tally, trail, .. } = self;
+        let halt = engine.slice(end, &mut |values, latest| {
+            tally.add(values)?;
+            trail.follow(tally.heaps(), latest.expect("an octal solver lends its values"));
+            Ok(())
+        })?;
+        (self.engine, self.changed) = (Some(engine), true);
+        match halt {
+            None => self.seek_period(work).map(|()| None),
+            Some(Halt::Undecided(heap)) => self.resolve(work, &heap),
+            Some(Halt::Wide) => Err(Error::limit("a window holds only values below 65,536")),
+        }
+    }
+
+    /// An engine at the last heap. A checkpoint has only the anchor, so the rest is regenerated.
+    fn start(&mut self, work: &mut Work) -> Result<Driver> {
+        self.cursor = Cursor::default();
+        let latest = self.recall(work, self.len().saturating_sub(self.shape.kept())..self.len())?;
+        let small = self.recall(work, 0..self.shape.depth + 1)?;
+        Ok(self.engine_after(work, &small.cells, latest))
+    }
+
+    pub(super) fn engine_after(&self, work: &Work, small: &[u16], latest: Recent<u16>) -> Driver {
+        let keep = self.shape.kept() as usize;
+        Driver::within(&self.moves, &work.settings, &self.sparse, small, latest, keep)
+    }
+
+    fn resolve(&mut self, work: &mut Work, undecided: &Undecided) -> Result<Option<Outgrown>> {
+        let heap = undecided.heap;
+        let decided = self.lap(work, undecided);
+        self.trail.snapshots.sweep(0);
+        let (value, witnesses) = decided?;
+        if value == undecided.common
+            && self.engine.as_mut().is_some_and(|engine| engine.admit(value))
+        {
+            return self.log_deep(work, &witnesses).map(|()| None);
+        }
+        let mut tally = self.tally.clone();
+        tally.add(Values::U32(&[value]))?;
+        match prospect(&work.game, &work.settings, &tally, self.shape.depth) {
+            Prospect::Now(sparsity, shape) if shape.first_heap() <= heap => {
+                self.change_mask(work, sparsity, shape).map(|()| None)
+            }
+            _ => {
+                self.log.add(heap, EventKind::RareHeap { value: value.into() });
+                Ok(Some(Outgrown(value)))
+            }
+        }
+    }
+
+    /// Logs the next heap's deep witnesses, and deepens the window if such heaps come often.
+    fn log_deep(&mut self, work: &mut Work, witnesses: &[Witness]) -> Result<()> {
+        let (heap, near) =
+            (self.len(), tuning::DEEPEN_WITHIN * self.trail.snapshots.spacing.min(self.len()));
+        let lately = self.log.0.iter().rev().take_while(|event| event.heap + near > heap);
+        let is_deep = |kind| matches!(kind, EventKind::DeepWitness { smaller, .. } if smaller > self.shape.depth);
+        let again = lately.filter(|event| event.heap < heap).any(|event| is_deep(event.kind));
+        for &Witness { value, take, smaller, smaller_value } in witnesses {
+            let (value, smaller_value) = (value.into(), smaller_value.into());
+            self.log.add(heap, EventKind::DeepWitness { value, take, smaller, smaller_value });
+        }
+        let deeper = self.shape.with_depth(2 * self.shape.depth);
+        let allowed = deeper.depth <= work.settings.thresholds.deepest
+            && deeper.first_heap() <= heap
+            && self.bytes(work, deeper) <= work.monitor.room();
+        if again && allowed { self.deepen(work, deeper.depth) } else { Ok(()) }
+    }
+
+    /// Decides a heap by all its splits. Both parts are regenerated a piece at a time.
+    fn lap(&mut self, work: &mut Work, undecided: &Undecided) -> Result<(u32, Vec<Witness>)> {
+        let spare = work.monitor.room().saturating_sub(self.bytes(work, self.shape));
+        let piece = (spare / 16).clamp(tuning::FIRST_PIECE, tuning::LARGEST_PIECE);
+        let (moves, half) = (self.moves.clone(), undecided.heap / 2);
+        let [mut smaller, mut larger] = <[Cursor; 2]>::default();
+        self.cursor = Cursor::default();
+        undecided.decide(&moves, work.settings.kernel, piece, |part, heaps, list| match part {
+            Part::Smaller => {
+                work.monitor.pass("lap", heaps.start, half)?;
+                smaller.fetch(self.past(), work, heaps, list)
+            }
+            Part::Larger => {
+                self.blaze_trail(work, &mut larger, &heaps)?;
+                larger.fetch(self.past(), work, heaps, list)
+            }
+        })
+    }
+
+    /// Leaves snapshots on the way to `heaps`, for the pieces before them that are asked for next.
+    ///
+    /// A replay only runs forwards, so without these each piece would cost a whole spacing. They
+    /// stand at half the way, three quarters, and so on, so that few are needed at any time.
+    fn blaze_trail(
+        &mut self,
+        work: &mut Work,
+        cursor: &mut Cursor,
+        heaps: &Range<u64>,
+    ) -> Result<()> {
+        self.trail.snapshots.sweep(heaps.end);
+        let near = 2 * (heaps.end - heaps.start).max(self.shape.reach);
+        loop {
+            let start = self.trail.snapshots.start_before(heaps.start);
+            let replays = 2 * Driver::bytes_within(0, self.shape.reach);
+            let fits = self.bytes(work, self.shape) + replays <= work.monitor.room();
+            if heaps.start <= start + near || self.past().is_latest(heaps.start) || !fits {
+                return Ok(());
+            }
+            let middle = start.midpoint(heaps.start);
+            let state = cursor.state(self.past(), work, middle)?;
+            self.trail.snapshots.take(middle, &state);
+        }
+    }
+}
