@@ -90,7 +90,8 @@ impl Settings {
         Self { memory: Some(bytes), ..self }
     }
 
-    pub(crate) fn budget(&self) -> u64 {
+    /// The [limit on memory](Settings::memory), in bytes.
+    pub fn budget(&self) -> u64 {
         self.memory.unwrap_or_else(memory::default_budget)
     }
 

@@ -58,6 +58,13 @@ pub(crate) fn examine(game: &Game, values: Values<'_>) -> Verdict {
     proved.or(apparent.map(Verdict::Apparent)).unwrap_or(Verdict::None)
 }
 
+/// The period that `values`, from heap 0 on, suggest for a game whose rule no theorem covers.
+pub(crate) fn guess(values: Values<'_>) -> Verdict {
+    let evidence = evidence(values);
+    let found = least_repeat(values, evidence).map(Period::from);
+    found.or_else(|| saltus::least(values, evidence)).map_or(Verdict::None, Verdict::Apparent)
+}
+
 /// How many heaps would prove an apparent period without saltus, if it lasts and a theorem applies.
 pub(crate) fn heaps_needed(game: &Game, period: Period) -> Option<u64> {
     let theorem = Ordinary::of(game).filter(|_| period.saltus == 0)?;

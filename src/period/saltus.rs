@@ -24,10 +24,14 @@ pub(super) fn steps(values: Values<'_>) -> Vec<u32> {
     })
 }
 
-/// The least period with a saltus that the last `matched` steps from value to value follow.
+/// The [`least`] period with a saltus, if the game could have one.
 pub(super) fn apparent(game: &Game, values: Values<'_>, matched: usize) -> Option<Period> {
-    let steps = is_possible(game).then(|| steps(values))?;
-    let repeat = least_repeat(Values::U32(&steps), matched)?;
+    is_possible(game).then(|| least(values, matched))?
+}
+
+/// The least period with a saltus that the last `matched` steps from value to value follow.
+pub(super) fn least(values: Values<'_>, matched: usize) -> Option<Period> {
+    let repeat = least_repeat(Values::U32(&steps(values)), matched)?;
     let saltus =
         values.get(repeat.preperiod + repeat.period).checked_sub(values.get(repeat.preperiod))?;
     (saltus > 0).then(|| Period { saltus: saltus.into(), ..repeat.into() })

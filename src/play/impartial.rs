@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::{Nimber, Outcome};
+use super::{HeapSolver, Nimber, Outcome};
 use crate::{Error, Result};
 
 /// The rules of a game in which both players have the same moves, and every play ends.
@@ -45,7 +45,7 @@ pub trait Impartial {
 
 /// A heap game from a closure, which lists the heaps that each move on one heap leaves.
 ///
-/// A position is a list of heaps.
+/// A position is a list of heaps. [`HeapGame::solver`] also gives the sequence of values.
 ///
 /// ```
 /// use sprague::play::{HeapGame, Nimber, Solver};
@@ -66,6 +66,11 @@ impl<F: Fn(u64) -> Vec<Vec<u64>>> HeapGame<F> {
     /// The game in which a heap may become any of `options(heap)`.
     pub fn new(options: F) -> Self {
         Self(options)
+    }
+
+    /// A solver for the game's sequence of values, its apparent period and its sums.
+    pub fn solver(self) -> HeapSolver<impl FnMut(u64) -> Result<Vec<Vec<u64>>>> {
+        HeapSolver::new(move |heap| Ok(self.0(heap)))
     }
 }
 

@@ -4,10 +4,12 @@
 //! |---|---|
 //! | heaps of one or more [`Game`](crate::Game)s | [`Sum`] |
 //! | a list of moves between named positions | [`Graph`] |
-//! | a rule of your own | [`Impartial`] or [`HeapGame`], with a [`Solver`] |
+//! | heaps with a rule of your own | [`HeapGame`], with a [`HeapSolver`] |
+//! | any other rule of your own | [`Impartial`], with a [`Solver`] |
 
 mod carries;
 mod graph;
+mod heap_solver;
 mod impartial;
 mod known;
 mod moves;
@@ -16,6 +18,7 @@ mod search;
 mod sum;
 
 pub use graph::{Convention, Graph, GraphReader, Position, Solution};
+pub use heap_solver::HeapSolver;
 pub use impartial::{HeapGame, Impartial, Solver};
 pub use moves::{Move, Outcome};
 pub use nimber::Nimber;

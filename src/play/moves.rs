@@ -34,7 +34,7 @@ pub struct Move {
     pub index: usize,
     /// The size of that heap.
     pub heap: u64,
-    /// The heaps that it becomes, ascending. None is empty.
+    /// The heaps that it becomes, ascending. A heap of 0 is left out, unless it has a move.
     pub to: Vec<u64>,
 }
 
@@ -101,6 +101,12 @@ fn least_move(game: &Game, heap: u64) -> Option<Vec<u64>> {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (heap, taken) = (self.heap, self.taken());
+        // A rule of the caller's own need not take counters away, nor treat heap 0 as empty.
+        let left: u128 = self.to.iter().map(|&part| u128::from(part)).sum();
+        if left > heap.into() || self.to.contains(&0) {
+            let parts: Vec<_> = self.to.iter().map(u64::to_string).collect();
+            return write!(f, "turn the heap of {heap} into {}", parts.join(" and "));
+        }
         match self.to.as_slice() {
             [] => write!(f, "take the whole heap of {heap}"),
             [left] => write!(f, "take {taken} from the heap of {heap}, leaving {left}"),

@@ -91,7 +91,12 @@ impl Sum {
 
     /// Every winning move, or `most` of them if there are more.
     pub fn winning_moves(&self, most: usize) -> WinningMoves {
-        let (total, room) = (self.value().get(), most.saturating_add(1));
+        self.winning_moves_beside(Nimber::ZERO, most)
+    }
+
+    /// The moves in these heaps that win when they stand beside other games, of value `rest`.
+    pub fn winning_moves_beside(&self, rest: Nimber, most: usize) -> WinningMoves {
+        let (total, room) = ((self.value() + rest).get(), most.saturating_add(1));
         let (mut moves, mut searched) = (Vec::new(), FxHashSet::default());
         for (index, &(game, heap)) in self.heaps.iter().enumerate() {
             if total != 0 && moves.len() < room && searched.insert((game, heap)) {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 
 use super::{Sequence, Writer, stream};
-use crate::{Error, Game, Run};
+use crate::{Batch, Error, Game, Run, Values};
 
 /// How a heading says which heap each term stands for.
 const OF_HEAP: &str = "a(n) is the nim-value of heap n";
@@ -102,12 +102,43 @@ impl Listing {
         run: &mut Run,
         heaps: RangeInclusive<u64>,
     ) -> Result<u64, Error> {
-        if self.offset.is_some_and(|offset| offset.unsigned_abs() > u64::MAX.into()) {
-            return Err(Error::Refused("an offset must lie between -2^64 and 2^64".into()));
-        }
+        self.check_offset()?;
         let mut writer = Writer::new(self, out, run.game(), *heaps.start());
         stream::feed(&mut writer, run, heaps)?;
         writer.finish().map_err(Error::Output)
+    }
+
+    /// Writes the terms that `values` give, and says how many there were. They are the nim-values
+    /// from heap `first` on of a game called `name`, such as a
+    /// [`HeapSolver`](crate::play::HeapSolver)'s.
+    ///
+    /// # Errors
+    /// If the name is not one line, the offset or the last heap is out of range, or `out` fails.
+    pub fn write_values(
+        &self,
+        out: impl Write,
+        name: &str,
+        first: u64,
+        values: &[u32],
+    ) -> Result<u64, Error> {
+        self.check_offset()?;
+        if name.contains(char::is_control) {
+            return Err(Error::Refused("the name of a game must be one line of text".into()));
+        }
+        if first.checked_add(values.len().saturating_sub(1) as u64).is_none() {
+            return Err(Error::Refused("heaps end at 2^64 - 1".into()));
+        }
+        let subject = Subject { code: name.into(), title: name.into() };
+        let mut writer = Writer::new(self, out, subject, first);
+        let batch = Batch { first, values: Values::U32(values), gain: 0 };
+        writer.write(batch).and_then(|()| writer.finish()).map_err(Error::Output)
+    }
+
+    fn check_offset(&self) -> Result<(), Error> {
+        if self.offset.is_some_and(|offset| offset.unsigned_abs() > u64::MAX.into()) {
+            return Err(Error::Refused("an offset must lie between -2^64 and 2^64".into()));
+        }
+        Ok(())
     }
 
     /// The number of the first term, in a listing from heap `first`.
@@ -116,7 +147,7 @@ impl Listing {
     }
 
     /// All that comes before the first term.
-    pub(super) fn opening(&self, game: &Game, first: u64) -> String {
+    pub(super) fn opening(&self, game: &Subject, first: u64) -> String {
         let mut text = String::new();
         if self.has_heading || self.format == Format::Json {
             text = heading(self.sequence, self.format, game, first, self.offset_at(first));
@@ -128,7 +159,20 @@ impl Listing {
     }
 }
 
-fn heading(sequence: Sequence, format: Format, game: &Game, first: u64, offset: i128) -> String {
+/// What a heading calls the game.
+pub(crate) struct Subject {
+    code: String,
+    title: String,
+}
+
+impl From<&Game> for Subject {
+    fn from(game: &Game) -> Self {
+        Self { code: game.to_string(), title: game.title() }
+    }
+}
+
+fn heading(sequence: Sequence, format: Format, game: &Subject, first: u64, offset: i128) -> String {
+    let Subject { code: game, title } = game;
     let lead = i128::from(first) - offset;
     let by_heap = sequence == Sequence::Values && lead == 0;
     let meaning = match (sequence, lead) {
@@ -141,8 +185,7 @@ fn heading(sequence: Sequence, format: Format, game: &Game, first: u64, offset: 
         Format::Text if by_heap => format!("# {game}: heap, nim-value\n"),
         Format::Text => format!("# {game}: {meaning}\n"),
         Format::Bfile => format!(
-            "# Game {}: {meaning}.\n# Computed by sprague {}.\n",
-            game.title(),
+            "# Game {title}: {meaning}.\n# Computed by sprague {}.\n",
             env!("CARGO_PKG_VERSION")
         ),
         Format::Csv => format!("{},{}\n", if by_heap { "heap" } else { "n" }, sequence.term_name()),

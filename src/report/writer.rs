@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use super::listing::Subject;
 use super::{Format, Listing, Sequence, lines};
+use crate::Batch;
 use crate::values::at_width;
-use crate::{Batch, Game};
 
 /// The values that are turned into text at a time, which then stays in the cache until it is written.
 const PIECE: usize = 1 << 14;
@@ -29,7 +30,7 @@ pub(crate) struct Writer<W: Write> {
 
 impl<W: Write> Writer<W> {
     /// Starts `listing` at heap `first` of `game`.
-    pub fn new(listing: &Listing, out: W, game: &Game, first: u64) -> Self {
+    pub fn new(listing: &Listing, out: W, game: impl Into<Subject>, first: u64) -> Self {
         Self {
             out,
             format: listing.format,
@@ -39,7 +40,7 @@ impl<W: Write> Writer<W> {
             written: 0,
             max_terms: listing.max_terms,
             length: 0,
-            buffer: listing.opening(game, first).into_bytes(),
+            buffer: listing.opening(&game.into(), first).into_bytes(),
         }
     }
 

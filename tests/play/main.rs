@@ -7,6 +7,7 @@ mod common;
 
 mod files;
 mod graphs;
+mod heap_solver;
 mod heaps;
 mod own_games;
 

@@ -116,6 +116,20 @@ impl Calculator {
         })
     }
 
+    /// The items of an answer of this calculator, if it is a list.
+    ///
+    /// # Errors
+    /// If the work passes a [limit](Games#limits).
+    pub fn items(&mut self, answer: &Answer) -> Result<Option<Vec<Answer>>> {
+        let Some(Value::List(items)) = &answer.value else { return Ok(None) };
+        let answers = items.iter().map(|item| {
+            let (text, outcome) = self.describe(item)?;
+            let value = Some(item.clone());
+            Ok(Answer { value, text, outcome, variable: None, hints: Vec::new() })
+        });
+        answers.collect::<Result<_>>().map(Some)
+    }
+
     /// An answer of this calculator as a short game in [`Calculator::games`].
     ///
     /// # Errors
@@ -160,12 +174,15 @@ impl Calculator {
             answer.value = Some(value);
         }
         if let (Some(value), Some(last)) = (&answer.value, statements.last()) {
-            let placed = |error: Error| error.at(&last.value.span);
-            answer.text = value.text(&mut self.games, self.names).map_err(placed)?;
-            let outcome =
-                value.clone().game().ok().map(|game| value::outcome(&game, &mut self.games));
-            answer.outcome = outcome.transpose().map_err(placed)?;
+            (answer.text, answer.outcome) =
+                self.describe(value).map_err(|error| error.at(&last.value.span))?;
         }
         Ok(answer)
+    }
+
+    fn describe(&mut self, value: &Value) -> Result<(String, Option<Outcome>)> {
+        let text = value.text(&mut self.games, self.names)?;
+        let outcome = value.clone().game().ok().map(|game| value::outcome(&game, &mut self.games));
+        Ok((text, outcome.transpose()?))
     }
 }
