@@ -1,0 +1,47 @@
+"""Combinatorial games: nim-values, proved periods, misère play, and Conway's games and numbers.
+
+>>> import sprague
+>>> kayles = sprague.Game("kayles")
+>>> kayles.values(10)
+array([0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2], dtype=uint8)
+>>> print(kayles.period())
+0.77: proved period 12 from heap 71
+>>> print(sprague.evaluate("{0|*} + *"))
+^*
+
+Long calls take `progress`, a function of the work done and its total, and stop at Ctrl-C.
+"""
+
+from ._game import Game, RuleGame
+from ._hackenbush import Edge, Hackenbush
+from ._native import VERSION as _VERSION
+from ._native import DamagedTableError, LimitError, TableError
+from ._play import Analysis, Move, play
+from ._results import HeapSet, Period, Quotient, Stats
+from ._ruleset import Ruleset
+from ._survey import survey
+from ._value import Thermograph, Value, evaluate
+
+__version__: str = _VERSION
+
+__all__ = [
+    "Analysis",
+    "DamagedTableError",
+    "Edge",
+    "Game",
+    "Hackenbush",
+    "HeapSet",
+    "LimitError",
+    "Move",
+    "Period",
+    "Quotient",
+    "RuleGame",
+    "Ruleset",
+    "Stats",
+    "TableError",
+    "Thermograph",
+    "Value",
+    "evaluate",
+    "play",
+    "survey",
+]

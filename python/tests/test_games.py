@@ -1,0 +1,161 @@
+"""Built-in games, against their definitions and against the command line."""
+
+import csv
+import dataclasses
+import pathlib
+import pickle
+
+import numpy as np
+import pandas
+import pytest
+
+import sprague
+from sprague import Game
+
+
+def test_values_follow_the_definition():
+    values = []
+    for heap in range(200):
+        rests = [heap - take for take in (1, 2) if take <= heap]
+        options = {values[a] ^ values[rest - a] for rest in rests for a in range(rest + 1)}
+        values.append(min(set(range(len(options) + 1)) - options))
+    game = Game("kayles")
+    array = game.values(199)
+    assert array.tolist() == values
+    array[:] = 0
+    assert game.values(199, first=150).tolist() == values[150:]
+    assert type(game.value(np.int64(5))) is int
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "dtype"),
+    [
+        (0, 0, np.uint8),
+        (0, 255, np.uint8),
+        (0, 256, np.uint16),
+        (0, 65535, np.uint16),
+        (0, 70000, np.uint32),
+        (2**32 - 5, 2**32 - 1, np.uint32),
+        (2**32 - 50000, 2**32, np.uint64),
+        (2**64 - 3, 2**64 - 1, np.uint64),
+    ],
+)
+def test_arrays_have_the_narrowest_type(first, last, dtype):
+    array = Game("nim").values(last, first=first)
+    assert array.dtype == dtype
+    assert array.tolist() == list(range(first, last + 1))
+
+
+def test_the_type_depends_only_on_the_heaps_asked_for():
+    officers = Game("0.6")
+    assert officers.values(1e5).dtype == np.uint16
+    assert officers.values(100).dtype == np.uint8
+
+
+@pytest.mark.parametrize("code", ["kayles", "0.6", "lasker", "grundy"])
+def test_periods_are_those_of_the_command_line(cli, code):
+    found = Game(code).period(limit=5000)
+    expected = cli("period", code, "--limit", 5000)
+    assert {key: getattr(found, key) for key in expected} == expected
+
+
+def test_statistics_are_those_of_the_command_line(cli):
+    stats = dataclasses.asdict(Game("0.6").stats(3000))
+    stats["records"] = [{"heap": heap, "value": value} for heap, value in stats["records"]]
+    assert stats == cli("stats", "0.6", "-n", 3000)
+
+
+@pytest.mark.parametrize("misere", [False, True])
+@pytest.mark.parametrize("most", [1, 1000])
+def test_play_is_that_of_the_command_line(cli, misere, most):
+    result = sprague.play([("kayles", 9), (Game("kayles"), 5), ("nim", 6)], misere, max_moves=most)
+    expected = cli("play", "kayles:9,5", "nim:6", "--max-moves", most, *["--misere"] * misere)
+    assert (result.outcome, result.value) == (expected["outcome"], expected.get("value"))
+    assert result.moves_cut == expected["moves_cut"] == (most == 1)
+    moves = [{**vars(move), "game": move.game.code} for move in result.moves]
+    assert moves == expected["moves"]
+
+
+def test_quotients_are_those_of_the_command_line(cli):
+    found, expected = Game("0.123").quotient(), cli("quotient", "0.123", "--multiplication")
+    for key in [
+        "status",
+        "heap",
+        "order",
+        "p_portion",
+        "pretending_function",
+        "period",
+        "proof",
+        "elements",
+    ]:
+        assert getattr(found, key) == expected[key]
+    assert found.multiplication.tolist() == expected["multiplication"]
+    assert Game("nim").quotient(heap=3).status == "partial"
+    stopped = Game("kayles").quotient(max_order=10)
+    assert stopped.status == "stopped" and stopped.stopped in repr(stopped)
+
+
+def test_bfiles_list_values_or_derived_sequences(cli):
+    game = Game("0.6")
+    values = game.values(500).tolist()
+
+    def terms(text):
+        return [tuple(map(int, line.split())) for line in text.splitlines() if line[0] != "#"]
+
+    assert game.write_bfile("b.txt", 500, comment="mine") == 501
+    text = pathlib.Path("b.txt").read_text()
+    assert terms(text) == list(enumerate(values)) and "# mine\n" in text
+    cli("verify", "0.6", "--bfile", "b.txt")
+    zeros = [heap for heap, value in enumerate(values) if value == 0]
+    assert terms(game.bfile(500, heaps_with=0)) == list(enumerate(zeros, 1))
+    records = game.stats(500).records
+    for place, kind in enumerate(["heaps", "values"]):
+        expected = list(enumerate(record[place] for record in records))
+        assert terms(game.bfile(500, records=kind, offset=0)) == expected
+
+
+def test_survey_rows_have_the_columns_of_the_csv_file():
+    rows = sprague.survey(["0.7?", Game("nim"), "@bad"], limit=1000, out="kept")
+    with open("kept/survey.csv", newline="") as file:
+        assert list(pandas.DataFrame(rows).columns) == next(csv.reader(file))
+    assert (rows[7]["game"], rows[7]["period"], rows[7]["note"]) == ("0.77", 12, None)
+    assert (rows[-1]["game"], rows[-1]["status"]) == ("@bad", "error")
+    assert sprague.survey("0.7?", limit=1000) == rows[:8]
+    assert [path.name for path in pathlib.Path().iterdir()] == ["kept"]
+
+
+def test_games_print_compare_and_pickle():
+    game = Game("kayles", threads=1)
+    assert (str(game), repr(game)) == ("0.77 (Kayles)", "Game('0.77', threads=1)")
+    assert "<td>4</td>" in game._repr_html_()
+    assert {game} == {Game("0.77")} != {Game("nim")}
+    assert repr(pickle.loads(pickle.dumps(game))) == repr(game)
+    for result in (game.period(), game.stats(10), sprague.play([(game, 5)])):
+        assert pickle.loads(pickle.dumps(result)) == result
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: Game("0.7z"), ValueError, "0.7z"),
+        (lambda: Game(0.77), TypeError, "string"),
+        (lambda: Game("nim").values(-1), ValueError, "last"),
+        (lambda: Game("nim").values(2, first=3), ValueError, "past the last"),
+        (lambda: Game("nim").value(2**64), ValueError, "heap"),
+        (lambda: Game("nim").value(1e18), ValueError, "exact"),
+        (lambda: Game("nim").value("7"), TypeError, "whole"),
+        (lambda: Game("nim").period(time=float("nan")), ValueError, "time"),
+        (lambda: Game("kayles").values(2**64 - 1), MemoryError, "budget"),
+        (lambda: Game("nim", memory=10**5).values(70000), MemoryError, "budget"),
+        (lambda: Game("lasker").values(2**64 - 1, first=2**64 - 1), OverflowError, "numpy"),
+        (lambda: Game("nim").stats(10**9), sprague.LimitError, "limit"),
+        (lambda: Game("nim").bfile(10**9), sprague.LimitError, "write_bfile"),
+        (lambda: Game("nim").write_bfile("no/b.txt", 5), FileNotFoundError, "no/b.txt"),
+        (lambda: Game.from_table("absent"), FileNotFoundError, "absent"),
+        (lambda: sprague.play((Game("nim"), 3)), TypeError, "pairs"),
+        (lambda: sprague.play([("0.6", 10**4)], True, time=0), TimeoutError, "time"),
+    ],
+)
+def test_errors_are_ordinary_exceptions(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
