@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
+use super::writer::PIECE;
 use super::{Sequence, Writer, stream};
 use crate::{Batch, Error, Game, Run, Values};
 
@@ -130,8 +131,13 @@ impl Listing {
         }
         let subject = Subject { code: name.into(), title: name.into() };
         let mut writer = Writer::new(self, out, subject, first);
-        let batch = Batch { first, values: Values::U32(values), gain: 0 };
-        writer.write(batch).and_then(|()| writer.finish()).map_err(Error::Output)
+        let mut record = None;
+        for (index, piece) in values.chunks(PIECE).enumerate() {
+            let first = first + (index * PIECE) as u64;
+            let batch = Batch { first, values: Values::U32(piece), gain: 0 };
+            writer.write_terms(&self.sequence.terms(batch, &mut record)).map_err(Error::Output)?;
+        }
+        writer.finish().map_err(Error::Output)
     }
 
     fn check_offset(&self) -> Result<(), Error> {

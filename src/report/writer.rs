@@ -8,7 +8,7 @@ use crate::Batch;
 use crate::values::at_width;
 
 /// The values that are turned into text at a time, which then stays in the cache until it is written.
-const PIECE: usize = 1 << 14;
+pub(super) const PIECE: usize = 1 << 14;
 
 /// The characters in the DATA field of an OEIS entry, as its style sheet suggests.
 const DATA_LENGTH: usize = 260;
@@ -63,7 +63,7 @@ impl<W: Write> Writer<W> {
         self.out.flush()
     }
 
-    fn write_terms(&mut self, terms: &[impl Copy + Into<u128>]) -> io::Result<()> {
+    pub fn write_terms(&mut self, terms: &[impl Copy + Into<u128>]) -> io::Result<()> {
         let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
         let index = self.offset + i128::from(self.written);
         let mut count = terms.len();

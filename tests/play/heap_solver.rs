@@ -1,7 +1,7 @@
 //! Sequences, periods and sums of heap games with rules of the caller's own.
 
 use sprague::play::{HeapGame, HeapSolver, Nimber, Solver, Sum};
-use sprague::report::{BFile, Format, Listing};
+use sprague::report::{BFile, Format, Listing, Sequence};
 use sprague::{Error, ErrorKind, Game, Limit, Run, Settings};
 
 fn rule_of(game: &Game) -> HeapGame<impl Fn(u64) -> Vec<Vec<u64>>> {
@@ -84,6 +84,11 @@ fn mock_turtles_has_the_odious_numbers_and_a_live_heap_0() {
     let file = BFile::parse(&text).unwrap();
     assert_eq!((file.offset(), file.terms()), (2, &[4, 7, 8][..]));
     assert!(listing.write_values(Vec::new(), "two\nlines", 0, &odious).is_err());
+
+    let (zeros, mut text) =
+        (Listing::new(Format::Data).sequence(Sequence::HeapsWith(0)), Vec::new());
+    zeros.write_values(&mut text, "any", 5, &[0, 1, 2, 0]).unwrap();
+    assert_eq!(text, b"5, 8\n");
 }
 
 #[test]
