@@ -32,6 +32,18 @@ impl Mask {
         (value & self.bits()).count_ones() % 2 == u32::from(flipped)
     }
 
+    /// The same test for the heaps from `first` on, by index, in a form that becomes vector code.
+    ///
+    /// It gives 1 for a rare heap, and 0 for a common one.
+    pub(crate) fn rarity_from(self, first: usize) -> impl Fn(usize, u16) -> u16 {
+        let [even, odd] = [first, first + 1].map(|heap| u16::from(self.is_rare(heap as u64, 0)));
+        move |index, value| {
+            let counted = value & self.bits as u16;
+            let parity = [8, 4, 2, 1].into_iter().fold(counted, |bits, shift| bits ^ bits >> shift);
+            (parity ^ even ^ (even ^ odd) & index as u16) & 1
+        }
+    }
+
     /// The mask with these bits, if it suits the game.
     pub(crate) fn new(moves: &Octal, bits: u32, uses_parity: bool) -> Option<Self> {
         let odd_splits = if uses_parity { Some(moves.split_parity()?) } else { None };

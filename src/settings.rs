@@ -101,6 +101,11 @@ impl Settings {
         self.thresholds.depth.min(1 << room.max(tuning::LEAST_DEPTH).ilog2())
     }
 
+    /// The depth that an engine starts with if every value is kept, since a lap is then cheap.
+    pub(crate) fn first_depth(&self) -> u64 {
+        self.depth().div_ceil(tuning::SHALLOWER_START)
+    }
+
     /// The number of threads to start. More than one a core would only make them wait in turn.
     pub(crate) fn thread_count(&self) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);

@@ -25,7 +25,7 @@ impl Default for Thresholds {
     fn default() -> Self {
         Self {
             depth: 1 << 20,
-            deepest: 1 << 24,
+            deepest: 1 << 26,
             fold_at: 1 << 25,
             first_notable: 10_000,
             plane_bytes: 1 << 19,
@@ -78,6 +78,10 @@ pub(crate) const PROGRAM_BYTES: u64 = 6 << 20;
 /// The memory that each heap of depth takes, at the peak just before the engine starts to forget.
 pub(crate) const BYTES_PER_DEPTH: u64 = 48;
 
+/// With every value kept, the engine starts this many times shallower. It then begins to forget
+/// sooner, and its values stay in a nearer cache.
+pub(crate) const SHALLOWER_START: u64 = 4;
+
 /// However small the budget, the depth is at least this.
 pub(crate) const LEAST_DEPTH: u64 = 1 << 12;
 
@@ -106,7 +110,7 @@ pub(crate) const MOST_LANDMARKS: u64 = 128;
 /// replay of about one spacing, while depth costs memory.
 pub(crate) const DEEPEN_WITHIN: u64 = 8;
 
-/// The first piece of a lap, which then doubles. Most deep witnesses lie just past the depth.
+/// The least first piece of a lap, which then doubles. Most deep witnesses lie just past the depth.
 pub(crate) const FIRST_PIECE: u64 = 1 << 16;
 
 /// The largest piece of a window's lap. Each piece may need a replay, and takes memory.
@@ -126,6 +130,9 @@ pub(crate) const SETTLED: usize = 24;
 
 /// In a shorter run than this, few rare heaps are no sign that they have settled.
 pub(crate) const SETTLES_FROM: u64 = 1 << 14;
+
+/// Heaps are listed as tall if at most one in this many is. A longer list saves fewer steps of a scan.
+pub(crate) const HEAPS_PER_TALL_HEAP: usize = 512;
 
 // The engines' schedule.
 
@@ -153,13 +160,13 @@ pub(crate) const THREADS_FROM: usize = 1 << 12;
 pub(crate) const BLOCK_COST: f64 = 600.0;
 pub(crate) const BLOCK_COST_PER_VALUE: f64 = 4.0;
 /// Hunting through one split, and how many laps of them a heap takes without a mask.
-pub(crate) const SPLIT_COST: f64 = 0.25;
+pub(crate) const SPLIT_COST: f64 = 0.19;
 pub(crate) const LAPS: f64 = 2.0;
 /// With many splitting digits the heaps share their totals, so a heap costs at most this for each
 /// heap before it.
-pub(crate) const SHARED_TOTALS_COST: f64 = 0.6;
+pub(crate) const SHARED_TOTALS_COST: f64 = 0.45;
 /// Marking one tap by a byte store.
-pub(crate) const MARK_COST: f64 = 1.3;
+pub(crate) const MARK_COST: f64 = 1.0;
 /// A rollback hands this many heaps to the block method, and rebuilds the taps.
 pub(crate) const ROLLBACK_HEAPS: f64 = 200.0;
 pub(crate) const ROLLBACK_COST: f64 = 300_000.0;
@@ -188,24 +195,33 @@ pub(crate) const DELIVERY: usize = 1 << 12;
 
 /// The heaps in a block on one thread, and at least and for each thread on several. Near splits are
 /// serial and grow with the block, while a short block pays for waking the threads.
-pub(crate) const LONE_BLOCK: usize = 16;
+pub(crate) const LONE_BLOCK: usize = 32;
 pub(crate) const SHARED_BLOCK: usize = 64;
 pub(crate) const BLOCK_PER_THREAD: usize = 8;
 
 /// A heap that takes fewer marks than this is not worth sharing among threads.
 pub(crate) const SHARED_MARKS: usize = 1000;
 
-/// Without a mask, one split in this many is marked before the hunt. More marks leave fewer values
-/// to hunt, but a mark costs five times as much as a hunted split.
+/// Without a mask, the marks before the hunt are so many for each possible value, and one for each
+/// so many splits. More leave fewer values to hunt, but a mark costs six times a hunted split.
+pub(crate) const SAMPLE_SPANS: usize = 3;
 pub(crate) const SAMPLE_SHARE: usize = 32;
+
+/// How deep it hunts once the engine has begun to forget. Deeper takes six bytes for each heap, and
+/// shallower leaves more heaps to a slower search.
+pub(crate) const HUNT_DEPTH: usize = 1 << 20;
 
 /// Splits in one run of the sample. Shorter runs see more kinds of value, and longer ones stream.
 pub(crate) const SAMPLE_RUN: usize = 256;
 
-/// The splits that a hunt examines between two looks at what it still wants, with a mask and
-/// without. Shorter runs drop found values sooner, at more bookkeeping.
-pub(crate) const SPARSE_HUNT_RUN: usize = 512;
-pub(crate) const DENSE_HUNT_RUN: usize = 1024;
+/// The smaller parts in a tile, with a mask and at most without. A hunt looks at what it still wants
+/// after each, so short tiles drop found values sooner, at more bookkeeping. Both parts of the
+/// largest tile just fill a first-level cache.
+pub(crate) const SPARSE_TILE: usize = 1024;
+pub(crate) const DENSE_TILE: usize = 8192;
+
+/// A lap without a mask has at least about this many tiles, so that rows can enter during it.
+pub(crate) const FEWEST_TILES: usize = 8;
 
 // The rows method.
 
@@ -239,18 +255,21 @@ pub(crate) const MANY_DOUBTS: usize = 64;
 pub(crate) const LESSON_HEAPS: [usize; 2] = [1 << 16, 1 << 18];
 
 /// The least and the most small parts that may be learned, and heaps that rank them in each round.
-pub(crate) const LESSON_CANDIDATES: [usize; 2] = [256, 8192];
+pub(crate) const LESSON_CANDIDATES: [usize; 2] = [256, 1 << 14];
 pub(crate) const LESSON_SAMPLE: [usize; 2] = [64, 1024];
 
-/// Within those bounds, a run of n heaps learns from n over these: heaps, candidates and sample.
+/// Within those bounds, a run of n heaps learns from n over these: heaps, candidates, and sample for each plane.
 /// That keeps learning a small part of what the run has cost so far.
-pub(crate) const LESSON_SHARES: [usize; 3] = [128, 64, 1 << 14];
+pub(crate) const LESSON_SHARES: [usize; 3] = [128, 32, 1 << 18];
+
+/// Candidates beyond this many for each plane add more time than they save.
+pub(crate) const CANDIDATES_PER_PLANE: usize = 768;
 
 /// Witnesses are learned again when the run has grown by this factor.
 pub(crate) const RELEARN_GROWTH: usize = 4;
 
 /// Applying a witness to this many heaps costs as much as one scan that it might save.
-pub(crate) const HEAPS_PER_SCAN: usize = 20_000;
+pub(crate) const HEAPS_PER_SCAN: usize = 30_000;
 
 /// A witness that covers fewer heaps of a sample than this may owe them to chance.
 pub(crate) const LEAST_GAIN: usize = 3;

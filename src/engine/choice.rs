@@ -129,14 +129,17 @@ pub(super) fn sample(state: &State, splits: usize) -> usize {
     let span = state.history.span.max(64);
     match (state.task, &state.sparse) {
         (Task::Replay, _) => 0,
-        (Task::Certify, Some(_)) => span,
-        (Task::Certify, None) => 2 * span + splits / SAMPLE_SHARE,
+        (Task::Certify, Some(_)) => span + span / 4,
+        (Task::Certify, None) => SAMPLE_SPANS * span + splits / SAMPLE_SHARE,
     }
 }
 
-/// The splits that a hunt examines between two looks at what it still wants.
-pub(super) fn hunt_run(state: &State) -> usize {
-    if state.sparse.is_some() { SPARSE_HUNT_RUN } else { DENSE_HUNT_RUN }
+/// The smaller parts in a tile, if the hunt has about this many to go through.
+pub(super) fn tile(state: &State, splits: usize) -> usize {
+    match state.sparse {
+        Some(_) => SPARSE_TILE,
+        None => (splits / FEWEST_TILES).next_multiple_of(STRIP).clamp(STRIP, DENSE_TILE),
+    }
 }
 
 /// How many source planes fit in the first-level cache, if most taps look back up to `reach`.
@@ -184,10 +187,12 @@ pub(super) struct Lesson {
 }
 
 /// A lesson that costs a small part of what the run has cost so far.
-pub(super) fn lesson(history: &History, longest: usize, depth: usize) -> Lesson {
+pub(super) fn lesson(history: &History, longest: usize, depth: usize, planes: usize) -> Lesson {
     let len = history.len();
     let [heaps, candidates, sample] = LESSON_SHARES.map(|share| len / share);
     let within = |size: usize, [least, most]: [usize; 2]| size.clamp(least, most);
+    // With more planes a witness covers fewer heaps, so a careful choice pays more.
+    let (candidates, sample) = (candidates.min(CANDIDATES_PER_PLANE * planes), sample * planes);
     let candidates = within(candidates, LESSON_CANDIDATES).min(depth) / STRIP * STRIP;
     let available = history.recent.cells.len().saturating_sub(candidates + longest + STRIP);
     let heaps = within(heaps, LESSON_HEAPS).min(len / 4).min(available) / STRIP * STRIP;

@@ -55,12 +55,13 @@ impl Driver {
     /// Goes on after `recent`, and certifies each value by splits whose smaller part is in `small`.
     ///
     /// `small` starts at heap 0. `recent` covers those splits, and the reach of `sparse`, which has
-    /// every rare heap so far. At least `keep` values stay at hand from then on.
+    /// every rare heap so far. At least `keep` values stay at hand from then on; an owner who asks
+    /// for any is also promised that no witness lies past the depth.
     pub fn within(
         moves: &Octal,
         settings: &Settings,
         sparse: &Sparse,
-        small: &[u16],
+        small: Vec<u16>,
         recent: Recent<u16>,
         keep: usize,
     ) -> Self {
@@ -71,7 +72,7 @@ impl Driver {
 
     /// Repeats heaps that are known to be common, from the values before them. It certifies nothing.
     pub fn replay(moves: &Octal, settings: &Settings, sparse: &Sparse, state: Recent<u16>) -> Self {
-        let (next, history) = (state.end(), History::limited(&[], state, 0));
+        let (next, history) = (state.end(), History::limited(Vec::new(), state, 0));
         let solver = OctalSolver::new(moves.clone(), settings, history, Some(sparse.clone()));
         Self::of(Box::new(solver.replaying()), next)
     }

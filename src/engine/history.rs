@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::tall::Tall;
+use crate::kernel::Kernel;
 use crate::rules::Octal;
 use crate::tuning;
 use crate::values::{Recent, Values};
@@ -54,6 +56,8 @@ pub(super) struct History {
     pub depth: usize,
     /// A power of two above every value so far, and so above every sum of them.
     pub span: usize,
+    /// Those of the prefix and of the latest heaps.
+    tall: Tall,
 }
 
 impl History {
@@ -64,7 +68,7 @@ impl History {
     /// The bytes of a limited history with `kept` latest values, and of the slots made from them.
     pub fn limited_bytes(depth: u64, kept: u64) -> u64 {
         let slack = kept.min((tuning::SLACK as u64).max(kept / 4));
-        8 * depth + 3 * (kept + slack)
+        2 * depth + 6 * depth.min(tuning::HUNT_DEPTH as u64) + 3 * (kept + slack)
     }
 
     /// The fewest heaps of which a history can be limited to `depth`: every kept split of a later
@@ -76,16 +80,46 @@ impl History {
     /// Every value of `past`, which starts at heap 0.
     pub fn whole(past: Values<'_>) -> Self {
         let recent = Recent::tail(past, usize::MAX, |value| value as u16);
-        let mut history = Self { depth: usize::MAX, ..Self::limited(&[], recent, 0) };
+        let mut history = Self { depth: usize::MAX, ..Self::limited(Vec::new(), recent, 0) };
         history.prefix.extend(history.recent.cells.iter().copied());
         history
     }
 
     /// The sequence that starts with `small` and ends with `recent`.
-    pub fn limited(small: &[u16], recent: Recent<u16>, keep: usize) -> Self {
-        let (mut prefix, span) = (Mirror::default(), span_of(small).max(span_of(&recent.cells)));
-        prefix.extend(small.iter().copied());
-        Self { prefix, recent, keep, depth: small.len().saturating_sub(1), span }
+    pub fn limited(mut small: Vec<u16>, recent: Recent<u16>, keep: usize) -> Self {
+        let (depth, span) =
+            (small.len().saturating_sub(1), span_of(&small).max(span_of(&recent.cells)));
+        small.reverse();
+        let prefix = Mirror { len: small.len(), cells: small };
+        Self { prefix, recent, keep, depth, span, tall: Tall::NONE }
+    }
+
+    /// Decides anew which heaps are tall, and lists them if that has changed.
+    pub fn review_tall(&mut self) {
+        let Recent { base, cells } = &self.recent;
+        let mut tall = Tall::among(&cells[cells.len().saturating_sub(tuning::REVIEW_SAMPLE)..]);
+        if tall.from != self.tall.from {
+            let early = self.prefix.len.min(*base);
+            for first in (0..early).step_by(tuning::BATCH as usize) {
+                let end = early.min(first + tuning::BATCH as usize);
+                let run: Vec<_> =
+                    self.prefix.descending(first..end).iter().rev().copied().collect();
+                tall.add(first, &run);
+            }
+            tall.add(*base, cells);
+            self.tall = tall;
+        }
+    }
+
+    /// Keeps the latest `keep` heaps, and forgets older ones from time to time.
+    pub fn slide(&mut self, keep: usize) {
+        let before = self.recent.base;
+        self.recent.slide(keep);
+        if self.recent.base > before {
+            self.tall
+                .heaps
+                .retain(|tap| tap.heap < self.prefix.len || tap.heap >= self.recent.base);
+        }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -112,10 +146,43 @@ impl History {
         (self.prefix.descending(smaller), self.ascending(larger))
     }
 
-    /// The smaller parts of the kept splits of `total` into two different heaps of the history.
-    pub fn smaller_parts(&self, total: usize) -> Range<usize> {
+    /// The smaller parts of the splits of `total` into two different heaps of the history, to `depth`.
+    fn parts_to(&self, total: usize, depth: usize) -> Range<usize> {
         let first = (total + 1).saturating_sub(self.len()).max(1);
-        first..total.div_ceil(2).min(self.depth.saturating_add(1)).max(first)
+        first..total.div_ceil(2).min(depth.saturating_add(1)).max(first)
+    }
+
+    /// How deep the block method hunts: through every split, or no further than is quick.
+    pub fn hunt_depth(&self) -> usize {
+        if self.is_whole() { self.depth } else { self.depth.min(tuning::HUNT_DEPTH) }
+    }
+
+    /// The smaller parts of the splits of `total` that the block method looks at.
+    pub fn smaller_parts(&self, total: usize) -> Range<usize> {
+        self.parts_to(total, self.hunt_depth())
+    }
+
+    /// Whether a kept split of `total` into two different sizes has this value.
+    pub fn has_split(&self, kernel: Kernel, total: usize, value: u16) -> bool {
+        let smaller = self.parts_to(total, self.depth);
+        if usize::from(value) < self.tall.from || smaller.is_empty() {
+            let (small, large) = self.splits(total, smaller);
+            return kernel.find_value_sum(small, large, value).is_some();
+        }
+        // Unless an owner holds it to its depth, a history that has forgotten nothing uses all.
+        let has_all = self.keep == 0 && self.recent.base == 0;
+        let smaller = if has_all { self.parts_to(total, usize::MAX) } else { smaller };
+        let larger = total + 1 - smaller.end..total + 1 - smaller.start;
+        let small_value = |heap| if has_all { self.get(heap) } else { self.prefix.get(heap) };
+        self.tall
+            .within(larger)
+            .iter()
+            .any(|tap| tap.value ^ small_value(total - tap.heap) == value)
+            || self
+                .tall
+                .within(smaller)
+                .iter()
+                .any(|tap| tap.value ^ self.get(total - tap.heap) == value)
     }
 
     /// Widens the span to hold a value with these bits.
@@ -134,7 +201,11 @@ impl History {
         if self.is_whole() {
             self.prefix.extend(values.iter().copied());
         }
-        self.span = self.span.max(span_of(values));
+        let span = span_of(values);
+        if span > self.tall.from {
+            self.tall.add(self.recent.end(), values);
+        }
+        self.span = self.span.max(span);
         self.recent.cells.extend_from_slice(values);
     }
 
@@ -142,6 +213,7 @@ impl History {
     pub fn truncate(&mut self, len: usize) {
         self.prefix.len = self.prefix.len.min(len);
         self.recent.truncate(len);
+        self.tall.heaps.truncate(self.tall.within(0..len).len());
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) struct Witness {
 impl Undecided {
     /// Looks at every move of the next heap that `state` can show.
     pub(super) fn of(state: &State) -> Self {
-        let State { moves, history, sparse, .. } = state;
+        let State { moves, history, sparse, kernel, .. } = state;
         let heap = history.len();
         let mut seen = vec![false; history.span];
         let mut mark = |value: u16| seen[usize::from(value)] = true;
@@ -67,6 +67,12 @@ impl Undecided {
             }
         }
         let common = missing.pop().expect("some value is common");
+        // The marks above went only as deep as the block method hunts.
+        missing.retain(|&value| {
+            let mut totals = moves.splits.iter().filter_map(|&take| heap.checked_sub(take));
+            value as usize >= history.span
+                || !totals.any(|total| history.has_split(*kernel, total, value as u16))
+        });
         let (span, depth) = (history.span as u32, history.depth as u64);
         Self { heap: heap as u64, common, missing, span, depth }
     }
@@ -86,7 +92,8 @@ impl Undecided {
         let (least_take, most_take) = (moves.splits[0] as u64, moves.longest as u64);
         let (mut missing, mut witnesses) = (self.missing.clone(), Vec::new());
         let (mut small, mut large) = (Vec::new(), Vec::new());
-        let (mut first, mut piece) = (self.depth + 1, tuning::FIRST_PIECE.min(largest));
+        let (mut first, mut piece) =
+            (self.depth + 1, (self.depth / 4).max(tuning::FIRST_PIECE).min(largest));
         let end = self.heap.saturating_sub(least_take).div_ceil(2);
         while first < end && missing.first().is_some_and(|&value| value < self.span) {
             let stop = end.min(first + piece);

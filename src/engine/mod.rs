@@ -16,6 +16,7 @@ mod slots;
 mod solver;
 mod sparse;
 mod state;
+mod tall;
 #[cfg(test)]
 mod tests;
 

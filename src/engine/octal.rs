@@ -66,7 +66,7 @@ impl OctalSolver {
             state,
             engine: settings.engine,
             pick: |methods| methods[0],
-            depth: settings.depth() as usize,
+            depth: settings.first_depth() as usize,
             plane_bytes: settings.thresholds.plane_bytes,
             blocks: Blocks::default(),
             rows: None,
@@ -103,6 +103,9 @@ impl Methods {
     fn review(&mut self, crew: Crew) {
         let state = &mut self.state;
         let (len, whole) = (state.history.len(), state.history.is_whole());
+        if state.task == Task::Certify {
+            state.history.review_tall();
+        }
         let old_mask = state.sparse.as_ref().map(|sparse| sparse.mask);
         let sparse = match state.sparse.take() {
             Some(sparse) if !whole => sparse,

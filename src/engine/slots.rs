@@ -60,15 +60,15 @@ impl Slots {
 
     /// Appends the bytes of the heaps from `first` on, which have these `values`.
     pub fn push_bytes(self, first: usize, values: &[u16], bytes: &mut Vec<u8>) {
-        // With a slot of up to eight bits, a value has up to nine. The table is by value and parity.
-        let table: [u8; 1024] =
-            std::array::from_fn(|entry| self.byte(2 + entry % 2, entry as u16 / 2));
-        let look_up =
-            |(heap, &value): (usize, &u16)| match table.get(2 * usize::from(value) + heap % 2) {
-                Some(&byte) if heap > 0 => byte,
-                _ => self.byte(heap, value),
-            };
-        bytes.extend((first..first + values.len()).zip(values).map(look_up));
+        let (rare_bit, low) = (self.mask.rarity_from(first), self.dropped as u16 - 1);
+        let start = bytes.len();
+        bytes.extend(values.iter().enumerate().map(|(index, &value)| {
+            let slot = (value >> 1 & !low | value & low).min(NO_SLOT.into());
+            if rare_bit(index, value) == 0 { slot as u8 } else { NO_SLOT }
+        }));
+        if first == 0 && !values.is_empty() {
+            bytes[start] = NO_SLOT;
+        }
     }
 
     pub fn common_value(self, heap: usize, slot: usize) -> usize {

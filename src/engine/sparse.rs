@@ -32,9 +32,14 @@ impl Sparse {
 
     /// Takes note of the rare ones among the heaps from `first` on, whose values have 16 bits.
     pub fn add(&mut self, first: usize, values: Values<'_>) {
-        at_width!(values, values => for (heap, &value) in (first..).zip(values) {
-            if self.mask.is_rare(heap as u64, value.into()) && heap > 0 {
-                self.rare.push(Tap { heap, value: wide(value) as u16 });
+        /// Most runs of this many heaps have no rare one, which vector code shows at once.
+        const RUN: usize = 64;
+        let rare_bit = self.mask.rarity_from(first);
+        at_width!(values, values => for (start, run) in (first..).step_by(RUN).zip(values.chunks(RUN)) {
+            let taps = || run.iter().map(|&value| wide(value) as u16).enumerate();
+            if taps().fold(0, |any, (index, value)| any | rare_bit(index, value)) == 1 {
+                let rare = taps().filter(|&(index, value)| rare_bit(index, value) == 1 && start + index > 0);
+                self.rare.extend(rare.map(|(index, value)| Tap { heap: start + index, value }));
             }
         });
     }

@@ -64,7 +64,7 @@ impl Outlet<'_> {
             (self.sink)(Values::U16(state.history.ascending(due)), &state.history.recent)?;
         }
         let ahead = state.history.len() - self.delivered;
-        state.history.recent.slide(state.lookback().saturating_add(ahead));
+        state.history.slide(state.lookback().saturating_add(ahead));
         Ok(())
     }
 }

@@ -210,7 +210,7 @@ fn a_lap_finds_deep_witnesses_and_a_late_rare_heap() {
     let late = sparse.rare.pop().unwrap().heap;
     let mut values = expected[..sparse.last_rare() + 5].to_vec();
     let (small, latest) = (tail(&values[..20], 20).cells, tail(&values, values.len() - 1));
-    let mut driver = Driver::within(&moves, &settings, &sparse, &small, latest, 0);
+    let mut driver = Driver::within(&moves, &settings, &sparse, small, latest, 0);
     assert!(drive(&game, &mut driver, &mut values, expected.len()) > 0);
     assert_same(&values, &expected[..=late], &"up to the rare heap, which ends the driver");
 }
@@ -226,7 +226,7 @@ fn windows_and_replays_repeat_the_full_run() {
         let sparse = Sparse::best(&moves, Values::U32(&expected));
         let (small, reach) = (tail(&past[..=depth], usize::MAX).cells, sparse.last_rare() + 3);
         for mut driver in [
-            Driver::within(&moves, &settings, &sparse, &small, tail(past, depth + 4), 0),
+            Driver::within(&moves, &settings, &sparse, small, tail(past, depth + 4), 0),
             Driver::replay(&moves, &settings, &sparse, tail(past, reach)),
         ] {
             let mut values = past.to_vec();
@@ -245,7 +245,7 @@ fn a_window_runs_across_heap_2_to_the_32() {
     let (mut latest, skipped) = (tail(&expected[..30_000], 9000), ((1 << 32) - 33_000) / lap * lap);
     latest.base += skipped;
     let small = tail(&expected[..8192], usize::MAX).cells;
-    let mut driver = Driver::within(&moves, &Settings::default(), &sparse, &small, latest, 0);
+    let mut driver = Driver::within(&moves, &Settings::default(), &sparse, small, latest, 0);
     let mut values = expected[..30_000].to_vec();
     while values.len() < expected.len() {
         let halt = driver.slice((skipped + expected.len()) as u64, &mut |batch, _| {

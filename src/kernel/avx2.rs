@@ -43,6 +43,17 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
+    fn wordmask(self, words: &[u32; LANES]) -> u32 {
+        let [a, b, c, d]: [__m256i; 4] = bytemuck::cast(*words);
+        // SAFETY: `self` exists only if `detect` found AVX2, and no memory is touched.
+        self.bitmask(unsafe {
+            // Packing works within halves, which leaves groups of four bytes out of order.
+            let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+        })
+    }
+
+    #[inline(always)]
     fn scalar(self, mut number: usize) -> usize {
         // SAFETY: the block is empty.
         unsafe {

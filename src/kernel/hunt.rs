@@ -11,10 +11,25 @@
 //! ```
 //!
 //! `tables[0]` has a row's bit for each wanted low nibble, and the others for the row's own nibble,
-//! so there are no false hits. Hits are infrequent, and cost a branch for every four vectors.
+//! so there are no false hits. Hits are infrequent, and so a branch on them is mispredicted. A sweep
+//! therefore only notes which steps of 128 splits had one, and looks at those again afterwards.
 
 use super::Kernel;
 use super::simd::{LANES, Simd};
+
+/// The splits in one step of a sweep, and the most in a sweep: one step for each bit of a word.
+const STEP: usize = 4 * LANES;
+const SWEEP: usize = 64 * STEP;
+
+/// Each bit of a byte, as a byte of its own.
+static SPREAD: [u64; 256] = {
+    let (mut words, mut bit) = ([0; 256], 0);
+    while bit < 8 * 256 {
+        words[bit / 8] |= ((bit / 8) as u64 >> (bit % 8) & 1) << (8 * (bit % 8));
+        bit += 1;
+    }
+    words
+};
 
 /// The values being hunted: up to eight rows of sixteen.
 pub(crate) struct Filter {
@@ -42,11 +57,10 @@ impl Filter {
 
     /// Starts or stops wanting the members of the row at `place` whose bits are set in `members`.
     #[inline]
-    pub fn toggle_members(&mut self, place: usize, mut members: u16) {
-        while members != 0 {
-            self.tables[0][members.trailing_zeros() as usize] ^= 1 << place;
-            members &= members - 1;
-        }
+    pub fn toggle_members(&mut self, place: usize, members: u16) {
+        let [low, high]: [u64; 2] = bytemuck::cast(self.tables[0]);
+        let [first, second] = members.to_le_bytes().map(|byte| SPREAD[usize::from(byte)] << place);
+        self.tables[0] = bytemuck::cast([low ^ first, high ^ second]);
     }
 }
 
@@ -79,7 +93,6 @@ fn hunt<S: Simd, const NIBBLES: usize>(
     large: [&[u8]; 2],
     seen: &mut [u64],
 ) -> bool {
-    const STEP: usize = 4 * LANES;
     let len = small[0].len();
     assert!(small[1].len() == len && large[0].len() == len && large[1].len() == len);
     let mut record = |at: usize| {
@@ -94,42 +107,73 @@ fn hunt<S: Simd, const NIBBLES: usize>(
     let [t0, t1, t2, t3] = filter.tables;
     let tables = [simd.table(t0), simd.table(t1), simd.table(t2), simd.table(t3)];
     let mut found = false;
-    for start in (0..len).step_by(STEP) {
-        let start = start.min(len - STEP);
-        let mut hits = [simd.splat(0); 4];
-        for (index, hit) in hits.iter_mut().enumerate() {
-            let at = start + index * LANES;
-            // SAFETY: `at + LANES <= start + STEP <= len`, the length of all four slices.
-            let (low, high) = unsafe {
-                (
-                    simd.xor(simd.load_unchecked(small[0], at), simd.load_unchecked(large[0], at)),
-                    simd.xor(simd.load_unchecked(small[1], at), simd.load_unchecked(large[1], at)),
-                )
-            };
-            *hit = simd.and(
-                simd.lookup(tables[0], simd.low_nibbles(low)),
-                simd.lookup(tables[1], simd.high_nibbles(low)),
-            );
-            if NIBBLES == 3 {
-                *hit = simd.and(*hit, simd.lookup(tables[2], high));
-            } else if NIBBLES == 4 {
-                *hit = simd.and(*hit, simd.lookup(tables[2], simd.low_nibbles(high)));
-                *hit = simd.and(*hit, simd.lookup(tables[3], simd.high_nibbles(high)));
+    for first in (0..len).step_by(SWEEP) {
+        let steps = (len - first).min(SWEEP).div_ceil(STEP);
+        // The last step may overlap the one before it.
+        let start_of = |step: usize| (first + step * STEP).min(len - STEP);
+        let mut noted = 0u64;
+        for step in 0..steps {
+            // SAFETY: a step starts at most `STEP` before `len`, the length of all four slices.
+            let [a, b, c, d] =
+                unsafe { hits::<S, NIBBLES>(simd, &tables, small, large, start_of(step)) };
+            noted = 2 * noted + u64::from(!simd.is_zero(simd.or(simd.or(a, b), simd.or(c, d))));
+        }
+        found |= noted != 0;
+        while noted != 0 {
+            let start = start_of(steps - 1 - noted.trailing_zeros() as usize);
+            noted &= noted - 1;
+            // SAFETY: as above.
+            let hits = unsafe { hits::<S, NIBBLES>(simd, &tables, small, large, start) };
+            let mut missed = 0;
+            for (index, &hit) in hits.iter().enumerate() {
+                missed |=
+                    u128::from(simd.bitmask(simd.equal(hit, simd.splat(0)))) << (index * LANES);
             }
-        }
-        if simd.is_zero(simd.or(simd.or(hits[0], hits[1]), simd.or(hits[2], hits[3]))) {
-            continue;
-        }
-        found = true;
-        let mut missed = 0;
-        for (index, &hit) in hits.iter().enumerate() {
-            missed |= u128::from(simd.bitmask(simd.equal(hit, simd.splat(0)))) << (index * LANES);
-        }
-        let mut lanes = !missed;
-        while lanes != 0 {
-            record(start + lanes.trailing_zeros() as usize);
-            lanes &= lanes - 1;
+            let mut lanes = !missed;
+            loop {
+                record(start + lanes.trailing_zeros() as usize);
+                lanes &= lanes - 1;
+                if lanes == 0 {
+                    break;
+                }
+            }
         }
     }
     found
+}
+
+/// For each of the 128 splits from `start` on, a byte that is zero unless the filter wants its value.
+///
+/// # Safety
+/// `start + 128` must not exceed the length of any of the four slices.
+#[inline(always)]
+unsafe fn hits<S: Simd, const NIBBLES: usize>(
+    simd: S,
+    tables: &[S::Vector; 4],
+    small: [&[u8]; 2],
+    large: [&[u8]; 2],
+    start: usize,
+) -> [S::Vector; 4] {
+    let mut hits = [simd.splat(0); 4];
+    for (index, hit) in hits.iter_mut().enumerate() {
+        let at = start + index * LANES;
+        // SAFETY: the caller keeps these four vectors inside the slices.
+        let (low, high) = unsafe {
+            (
+                simd.xor(simd.load_unchecked(small[0], at), simd.load_unchecked(large[0], at)),
+                simd.xor(simd.load_unchecked(small[1], at), simd.load_unchecked(large[1], at)),
+            )
+        };
+        *hit = simd.and(
+            simd.lookup(tables[0], simd.low_nibbles(low)),
+            simd.lookup(tables[1], simd.high_nibbles(low)),
+        );
+        if NIBBLES == 3 {
+            *hit = simd.and(*hit, simd.lookup(tables[2], high));
+        } else if NIBBLES == 4 {
+            *hit = simd.and(*hit, simd.lookup(tables[2], simd.low_nibbles(high)));
+            *hit = simd.and(*hit, simd.lookup(tables[3], simd.high_nibbles(high)));
+        }
+    }
+    hits
 }

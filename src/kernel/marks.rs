@@ -1,28 +1,65 @@
 //! Marking the values of splits, and the mex of what was marked.
 //!
-//! A mark is a byte, because setting a byte is one store while setting a bit is a load and a store
-//! that may wait for the one before. The bytes are packed into a bitset afterwards.
+//! A mark is a 32-bit word. Setting a bit would be a load and a store that may wait for the one
+//! before, and a narrower store takes half as long again on the processors measured. The words are
+//! packed into a bitset afterwards.
+//!
+//! The values are read four at a time into a general register, and a whole group ahead of their
+//! stores: a load may have to wait until the addresses of all earlier stores are known.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::Kernel;
 use super::simd::{LANES, Simd};
 
-/// How many consecutive totals [`Kernel::mark_taps`] serves with one load.
-pub(crate) const TOTALS: usize = 8;
+/// How many consecutive totals [`Kernel::mark_taps`] serves with one load. More would save loads,
+/// but their marks would no longer fit the first-level cache.
+pub(crate) const TOTALS: usize = 4;
 
-/// A byte for each 16-bit value, padded so that equal values of two rows share no cache set.
-const ROW: usize = (1 << 16) + 1088;
+/// A mark for each 16-bit value, padded so that equal values of two rows share no cache set.
+const ROW: usize = (1 << 16) + 272;
 
-/// Scratch space for [`Kernel::mex_of_xors`]. It takes half a megabyte, so make one and reuse it.
+/// The loads of four values that are made before any of their marks is stored.
+const GROUP: usize = 4;
+
+/// Scratch space for [`Kernel::mex_of_xors`]. It takes a megabyte, so make one and reuse it.
 #[derive(Clone)]
-pub struct Marks(Box<[[u8; ROW]; TOTALS]>);
+pub struct Marks(Box<Rows>);
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Rows([[u32; ROW]; TOTALS]);
+
+// SAFETY: it is an array of integers.
+unsafe impl bytemuck::Zeroable for Rows {}
 
 /// A rare heap: the splits that have it as one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tap {
     pub heap: usize,
     pub value: u16,
+}
+
+/// A tap as [`Kernel::mark_taps`] wants it: minus its heap, and its value once for each total.
+struct WideTap {
+    offset: isize,
+    values: usize,
+}
+
+/// Taps in that form, by ascending heap.
+#[derive(Default)]
+pub(crate) struct Taps(Vec<WideTap>);
+
+impl Taps {
+    /// Catches up with `taps`, which start with those that are here already.
+    pub fn follow(&mut self, taps: &[Tap]) {
+        for tap in &taps[self.0.len()..] {
+            let offset = -isize::try_from(tap.heap).expect("a heap in memory");
+            assert!(self.0.last().is_none_or(|last| offset < last.offset));
+            self.0.push(WideTap { offset, values: bytemuck::cast([tap.value; TOTALS]) });
+        }
+    }
 }
 
 impl Marks {
@@ -33,11 +70,11 @@ impl Marks {
 
     #[inline]
     pub(crate) fn mark(&mut self, row: usize, value: u16) {
-        self.0[row][usize::from(value)] = 255;
+        self.0.0[row][usize::from(value)] = u32::MAX;
     }
 
     pub(crate) fn unmark(&mut self, row: usize, value: u16) {
-        self.0[row][usize::from(value)] = 0;
+        self.0.0[row][usize::from(value)] = 0;
     }
 }
 
@@ -69,34 +106,74 @@ impl Kernel {
         dispatch!(self, simd => {
             let bits = |part: &[u16]| part.iter().fold(0, |bits, value| bits | value);
             let span = (usize::from(bits(left) | bits(right)) + 1).next_power_of_two();
-            let mex = first_unmarked(simd, &marks.0[0]);
-            marks.0[0][..span].fill(0);
+            let mex = first_unmarked(simd, &marks.0.0[0]);
+            marks.0.0[0][..span].fill(0);
             mex
         })
     }
 
     /// Marks `left[i] ^ right[i]` in a row, for every `i` in both slices.
     pub(crate) fn mark_xor_in(self, row: usize, left: &[u16], right: &[u16], marks: &mut Marks) {
-        dispatch!(self, simd => mark_xor(simd, left, right, &mut marks.0[row]));
+        let (len, marks) = (left.len().min(right.len()), &mut marks.0.0[row]);
+        let (left, left_tail) = left[..len].as_chunks::<{ 4 * GROUP }>();
+        let (right, right_tail) = right[..len].as_chunks::<{ 4 * GROUP }>();
+        dispatch!(self, simd => scatter(
+            left.iter().zip(right),
+            #[inline(always)]
+            |(left, right)| {
+                let [left, right]: [[usize; GROUP]; 2] = bytemuck::cast([*left, *right]);
+                std::array::from_fn(|index| simd.scalar(left[index]) ^ right[index])
+            },
+            #[inline(always)]
+            |_, value| marks[value] = u32::MAX,
+        ));
+        for (left, right) in left_tail.iter().zip(right_tail) {
+            marks[usize::from(left ^ right)] = u32::MAX;
+        }
     }
 
     /// Adds a row's marks below `64 * set.len()` to the bitset `set`, and clears them.
     pub(crate) fn drain_row(self, row: usize, marks: &mut Marks, set: &mut [u64]) {
-        dispatch!(self, simd => drain(simd, &mut marks.0[row], set));
+        dispatch!(self, simd => for (word, marks) in set.iter_mut().zip(marks.0.0[row].as_chunks_mut::<64>().0) {
+            let [low, high] = bytemuck::cast_ref::<_, [[u32; LANES]; 2]>(marks);
+            *word |= u64::from(simd.wordmask(low)) | u64::from(simd.wordmask(high)) << 32;
+            *marks = [0; 64];
+        });
     }
 
-    /// Marks `values[total + row - tap.heap] ^ tap.value` in each row, for every tap.
-    pub(crate) fn mark_taps(self, taps: &[Tap], values: &[u16], total: usize, marks: &mut Marks) {
-        const RUN: usize = 64;
-        let mut sums = [[0; TOTALS]; RUN];
-        dispatch!(self, simd => for taps in taps.chunks(RUN) {
-            // All the loads come first, so that their cache misses overlap.
-            for (sums, tap) in sums.iter_mut().zip(taps) {
-                let partners = values[total - tap.heap..].first_chunk().expect("older heaps");
-                *sums = partners.map(|partner| partner ^ tap.value);
+    /// Marks `values[total + row - tap.heap] ^ tap.value` in each row, for the taps at `indices`.
+    pub(crate) fn mark_taps(
+        self,
+        taps: &Taps,
+        indices: Range<usize>,
+        values: &[u16],
+        total: usize,
+        marks: &mut Marks,
+    ) {
+        let taps = &taps.0[indices];
+        let (Some(first), Some(last)) = (taps.first(), taps.last()) else { return };
+        let partner = |tap: &WideTap| total.checked_add_signed(tap.offset).expect("an older heap");
+        assert!(partner(last) <= partner(first) && TOTALS <= values[partner(first)..].len());
+        let (origin, rows) = (values.as_ptr().wrapping_add(total), &mut marks.0.0);
+        let sums = |tap: &WideTap| {
+            // SAFETY: the offsets descend, so these four values lie between the partners of the last
+            // tap and of the first, which were checked above.
+            tap.values
+                ^ unsafe { origin.wrapping_offset(tap.offset).cast::<usize>().read_unaligned() }
+        };
+        let (groups, rest) = taps.as_chunks::<GROUP>();
+        dispatch!(self, simd => scatter(
+            groups.iter(),
+            #[inline(always)]
+            |taps| std::array::from_fn(|index| simd.scalar(sums(&taps[index]))),
+            #[inline(always)]
+            |row, value| rows[row][value] = u32::MAX,
+        ));
+        for sums in rest.iter().map(sums) {
+            for (row, sum) in bytemuck::cast::<_, [u16; TOTALS]>(sums).into_iter().enumerate() {
+                marks.mark(row, sum);
             }
-            scatter(simd, &sums[..taps.len()], #[inline(always)] |row, sum| marks.0[row][sum] = 255);
-        });
+        }
     }
 }
 
@@ -120,69 +197,40 @@ fn mex<S: Simd>(simd: S, set: &[u64]) -> usize {
     64 * full + set.get(full).map_or(0, |word| word.trailing_ones() as usize)
 }
 
+/// Reads each item as words of four 16-bit values, and calls `mark` with each value and its place.
 #[inline(always)]
-fn mark_xor<S: Simd>(simd: S, left: &[u16], right: &[u16], marks: &mut [u8; ROW]) {
-    const RUN: usize = 64;
-    let len = left.len().min(right.len());
-    let ((left, left_tail), (right, right_tail)) =
-        (left[..len].as_chunks::<RUN>(), right[..len].as_chunks::<RUN>());
-    let mut values = [0u16; RUN];
-    for (left, right) in left.iter().zip(right) {
-        let (left, right): (&[u8], &[u8]) =
-            (bytemuck::cast_slice(left), bytemuck::cast_slice(right));
-        for at in (0..2 * RUN).step_by(LANES) {
-            let sum = simd.xor(simd.load(&left[at..]), simd.load(&right[at..]));
-            simd.store(&mut bytemuck::cast_slice_mut(&mut values)[at..], sum);
+fn scatter<T>(
+    mut items: impl Iterator<Item = T>,
+    read: impl Fn(T) -> [usize; GROUP],
+    mut mark: impl FnMut(usize, usize),
+) {
+    let mut store = |words: [usize; GROUP]| {
+        for word in words {
+            // Halves first: that takes one instruction less than four shifts of the whole word.
+            let (low, high) = (word as u32, (word >> 32) as u32);
+            for (place, value) in
+                [low & 0xffff, low >> 16, high & 0xffff, high >> 16].into_iter().enumerate()
+            {
+                mark(place, value as usize);
+            }
         }
-        scatter(
-            simd,
-            values.as_chunks().0,
-            #[inline(always)]
-            |_, value| marks[value] = 255,
-        );
-    }
-    for (left, right) in left_tail.iter().zip(right_tail) {
-        marks[usize::from(left ^ right)] = 255;
-    }
-}
-
-/// Calls `mark` with the place and the value of each member of each group.
-///
-/// A load may have to wait until the addresses of all earlier stores are known. So a group is read
-/// with two loads, not eight, and before the marks of the group in front of it are stored.
-#[inline(always)]
-fn scatter<S: Simd>(simd: S, groups: &[[u16; 8]], mut mark: impl FnMut(usize, usize)) {
-    let groups = std::hint::black_box(groups);
-    let read = |index: usize| {
-        let [low, high]: [usize; 2] = bytemuck::cast(groups[index]);
-        [simd.scalar(low), simd.scalar(high)]
     };
-    let mut next = read(0);
-    for index in 1..=groups.len() {
-        let words = std::mem::replace(&mut next, read(index.min(groups.len() - 1)));
-        for place in 0..8 {
-            mark(place, words[place / 4] >> (16 * (place % 4)) & 0xffff);
-        }
+    let Some(first) = items.next() else { return };
+    let mut words = read(first);
+    for item in items {
+        store(std::mem::replace(&mut words, read(item)));
     }
+    store(words);
 }
 
 /// The padding of a row is never marked, so there always is one.
 #[inline(always)]
-fn first_unmarked<S: Simd>(simd: S, marks: &[u8; ROW]) -> usize {
+fn first_unmarked<S: Simd>(simd: S, marks: &[u32; ROW]) -> usize {
     let mut at = 0;
     loop {
-        match simd.bitmask(simd.load(&marks[at..])) {
+        match simd.wordmask(marks[at..].first_chunk().expect("the padding")) {
             u32::MAX => at += LANES,
             bits => return at + bits.trailing_ones() as usize,
         }
-    }
-}
-
-#[inline(always)]
-fn drain<S: Simd>(simd: S, marks: &mut [u8; ROW], set: &mut [u64]) {
-    for (word, marks) in set.iter_mut().zip(marks.as_chunks_mut::<64>().0) {
-        let (low, high) = (simd.load(marks), simd.load(&marks[LANES..]));
-        *word |= u64::from(simd.bitmask(low)) | u64::from(simd.bitmask(high)) << 32;
-        *marks = [0; 64];
     }
 }

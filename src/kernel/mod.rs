@@ -64,7 +64,7 @@ use std::str::FromStr;
 pub(crate) use cover::Cover;
 pub(crate) use hunt::Filter;
 pub use marks::Marks;
-pub(crate) use marks::{TOTALS, Tap};
+pub(crate) use marks::{TOTALS, Tap, Taps};
 pub(crate) use planes::{PlanesMut, STRIP, SlotTap, StripPlane, TapPlan};
 pub(crate) use serial::{Generation, MAX_PLANES, NearTaps};
 

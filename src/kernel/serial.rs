@@ -10,8 +10,10 @@
 //!     enter the 32 slots in the planes
 //! ```
 //!
-//! The chain from one slot to the next is what limits games with few rare heaps. When the nearest tap
-//! looks back two or four heaps, that many heaps take their slots in one link of the chain.
+//! The chain from one slot to the next is what limits games with few rare heaps. A push through a
+//! vector and back takes over twenty cycles. So where a row fits a general register, the pushes to
+//! the next three heaps are made there, in eight cycles, and the vectors have four heaps' time.
+//! When no tap looks back one heap, or under four, the chain skips those links as well.
 
 use std::ops::Range;
 
@@ -30,11 +32,19 @@ pub(crate) struct NearTaps {
     takes: Vec<usize>,
     /// For each slot, the rows that it adds to the 31 heaps after it, behind a vector of zeros.
     pushes: Vec<u8>,
+    /// For the next three heaps and each slot, the slots below 64 that it leaves free there.
+    leaves: Vec<[u64; SLOTS_IN_WORD]>,
     /// Bytes in a row: a power of two.
     width: usize,
     /// How many consecutive heaps never depend on each other.
     together: usize,
 }
+
+/// The heaps whose pushes from one heap go through general registers.
+const SCALAR_PUSHES: usize = 3;
+
+/// What the first zero of a word can be: any of its bits, or none.
+const SLOTS_IN_WORD: usize = 65;
 
 const fn push_bytes(width: usize) -> usize {
     LANES * width + LANES
@@ -50,15 +60,18 @@ impl NearTaps {
     ) -> Self {
         let width = planes.next_power_of_two().max(2);
         let mut pushes = vec![0; (8 * width + 1) * push_bytes(width)];
-        let mut together = LANES;
+        let (mut together, mut leaves) = (LANES, vec![[u64::MAX; SLOTS_IN_WORD]; SCALAR_PUSHES]);
         for (back, x) in taps.filter(|&(back, _)| back < LANES) {
             together = together.min(back);
             for slot in (0..8 * planes).filter(|slot| slot ^ x < 8 * planes) {
                 let row = slot * push_bytes(width) + LANES + (back - 1) * width;
                 pushes[row + (slot ^ x) / 8] |= 1 << ((slot ^ x) % 8);
+                if back <= SCALAR_PUSHES && width <= 8 {
+                    leaves[back - 1][slot] &= !(1 << (slot ^ x));
+                }
             }
         }
-        Self { plan, takes, pushes, width, together }
+        Self { plan, takes, pushes, leaves, width, together }
     }
 }
 
@@ -93,6 +106,7 @@ impl Kernel {
             (4, 4..) => with!(4, 4),
             (4, 2..) => with!(4, 2),
             (4, _) => with!(4, 1),
+            (8, 4..) => with!(8, 4),
             (8, 2..) => with!(8, 2),
             (8, _) => with!(8, 1),
             (16, _) => with!(16, 1),
@@ -132,7 +146,12 @@ fn generate<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
             }
         }
         let slots = planes.slots[at..].first_chunk_mut().expect("room for the strip");
-        choose::<S, WIDTH, TOGETHER>(simd, transpose(simd, columns), &near.pushes, slots);
+        let rows = transpose(simd, columns);
+        if WIDTH <= 8 {
+            choose_in_words::<S, WIDTH, TOGETHER>(simd, rows, near, slots);
+        } else {
+            choose::<S, WIDTH>(simd, rows, &near.pushes, slots);
+        }
         if !simd.is_zero(simd.equal(simd.vector(*slots), past_planes)) {
             return Some(lane..lane + LANES);
         }
@@ -164,7 +183,7 @@ fn transpose<S: Simd, const WIDTH: usize>(
 
 /// Gives each of 32 heaps the first zero of its row, after the pushes of those before it.
 #[inline(always)]
-fn choose<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
+fn choose<S: Simd, const WIDTH: usize>(
     simd: S,
     vectors: [S::Vector; WIDTH],
     pushes: &[u8],
@@ -182,22 +201,64 @@ fn choose<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
                 simd.load_unchecked(pushes, usize::wrapping_add(*start, first * WIDTH))
             });
         }
-        for group in (first..first + per_vector).step_by(TOGETHER) {
+        for heap in first..first + per_vector {
             let bytes = simd.bytes(rows);
-            for heap in group..group + TOGETHER {
-                // Left alone, the compiler counts these bits in vectors, on a chain twice as long.
-                let slot =
-                    simd.scalar(first_zero::<WIDTH>(&bytes[(heap - first) * WIDTH..][..WIDTH]));
-                slots[heap] = slot as u8;
-                starts[heap] = (slot * push_bytes(WIDTH) + LANES).wrapping_sub((heap + 1) * WIDTH);
-                let start = starts[heap].wrapping_add(first * WIDTH);
-                // SAFETY: a slot is at most `8 * WIDTH`, so its entry is inside `pushes`. In that
-                // entry a load starts at `32 + (first - heap - 1) * WIDTH`: at least 0, since `heap`
-                // is in this vector or an earlier one, and at most `32 * WIDTH`.
-                rows = simd.or(rows, unsafe { simd.load_unchecked(pushes, start) });
-            }
+            // Left alone, the compiler counts these bits in vectors, on a chain twice as long.
+            let slot = simd.scalar(first_zero::<WIDTH>(&bytes[(heap - first) * WIDTH..][..WIDTH]));
+            slots[heap] = slot as u8;
+            starts[heap] = (slot * push_bytes(WIDTH) + LANES).wrapping_sub((heap + 1) * WIDTH);
+            let start = starts[heap].wrapping_add(first * WIDTH);
+            // SAFETY: a slot is at most `8 * WIDTH`, so its entry is inside `pushes`. In that
+            // entry a load starts at `32 + (first - heap - 1) * WIDTH`: at least 0, since `heap`
+            // is in this vector or an earlier one, and at most `32 * WIDTH`.
+            rows = simd.or(rows, unsafe { simd.load_unchecked(pushes, start) });
         }
     }
+}
+
+/// The same for rows of up to eight bytes, if no tap looks back under `TOGETHER` heaps.
+#[inline(always)]
+fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
+    simd: S,
+    mut vectors: [S::Vector; WIDTH],
+    near: &NearTaps,
+    slots: &mut [u8; LANES],
+) {
+    let pushes = &near.pushes[..];
+    assert!(pushes.len() == (8 * WIDTH + 1) * push_bytes(WIDTH));
+    let leaves: &[_; SCALAR_PUSHES] = near.leaves.first_chunk().expect("a table for each");
+    let per_vector = LANES / WIDTH;
+    // The bits past a row are free in all tables, so its first free bit is at most `8 * WIDTH`.
+    let free_in = |vectors: &[S::Vector; WIDTH], heap: usize| {
+        let mut word = [0; 8];
+        let bytes = simd.bytes(vectors[heap / per_vector]);
+        word[..WIDTH].copy_from_slice(&bytes[heap % per_vector * WIDTH..][..WIDTH]);
+        !u64::from_le_bytes(word)
+    };
+    // What is free for this heap and the next three.
+    let mut free: [u64; SCALAR_PUSHES + 1] = std::array::from_fn(|heap| free_in(&vectors, heap));
+    macro_rules! for_each_heap {
+        ($($heap:literal)*) => {$({
+            let slot = free[0].trailing_zeros() as usize;
+            slots[$heap] = slot as u8;
+            for ahead in 0..SCALAR_PUSHES {
+                let left = if ahead + 1 < TOGETHER { u64::MAX } else { leaves[ahead][slot] };
+                free[ahead] = simd.scalar((free[ahead + 1] & left) as usize) as u64;
+            }
+            let next = $heap + SCALAR_PUSHES + 1;
+            if next < LANES {
+                for index in next / per_vector..WIDTH {
+                    let start = slot * push_bytes(WIDTH) + LANES + index * LANES - ($heap + 1) * WIDTH;
+                    // SAFETY: a slot is at most `8 * WIDTH`, so its entry is inside `pushes`. In that
+                    // entry the load starts at least at 0, since the vector ends after `heap`, and at
+                    // most at `32 * WIDTH`.
+                    vectors[index] = simd.or(vectors[index], unsafe { simd.load_unchecked(pushes, start) });
+                }
+                free[SCALAR_PUSHES] = free_in(&vectors, next);
+            }
+        })*};
+    }
+    for_each_heap!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
 }
 
 #[inline(always)]
@@ -207,8 +268,7 @@ fn first_zero<const WIDTH: usize>(row: &[u8]) -> usize {
     let pair =
         |at: usize| (u128::from(words[at + 1]) << 64 | u128::from(words[at])).trailing_ones();
     let zero = match WIDTH {
-        ..=8 => words[0].trailing_ones(),
-        16 => pair(0),
+        ..=16 => pair(0),
         _ => pair(0) + pair(0) / 128 * pair(2),
     };
     zero as usize

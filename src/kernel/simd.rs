@@ -34,6 +34,12 @@ pub(super) trait Simd: Copy {
         self.vector([byte; LANES])
     }
 
+    /// One bit for each of 32 words, all of which are 0 or have every bit set.
+    #[inline(always)]
+    fn wordmask(self, words: &[u32; LANES]) -> u32 {
+        self.bitmask(self.vector(words.map(|word| word as u8)))
+    }
+
     /// The same number, which the compiler must keep in a general register.
     #[inline(always)]
     fn scalar(self, number: usize) -> usize {

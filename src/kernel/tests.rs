@@ -12,6 +12,8 @@ fn operations<S: Simd>(simd: S, a: [u8; LANES], b: [u8; LANES]) -> (Vec<[u8; LAN
     results.extend([simd.lookup(a, simd.low_nibbles(b)), simd.equal(a, b)]);
     results.extend(simd.zip_bytes(a, b).into_iter().chain(simd.zip_halves(a, b)));
     let results = results.into_iter().map(|vector| simd.bytes(vector)).collect();
+    let words = simd.bytes(simd.equal(a, b)).map(|byte| byte as i8 as u32);
+    assert_eq!(simd.wordmask(&words), simd.bitmask(simd.equal(a, b)));
     (results, simd.bitmask(simd.equal(a, b)), simd.is_zero(simd.xor(a, b)))
 }
 

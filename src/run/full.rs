@@ -14,6 +14,8 @@ pub(super) struct Full {
     engine: Option<Driver>,
     /// Whether the next value is too wide for the vector engines.
     wide: bool,
+    /// The deepest witness that a lap has found. The next engine keeps splits as deep, if it can.
+    deepest: u64,
     /// The counts of the first heaps. They catch up with the table when they are wanted.
     pub tally: Tally,
     pub log: Log,
@@ -45,6 +47,7 @@ impl Full {
         Self {
             engine: None,
             wide: false,
+            deepest: 0,
             tally,
             log,
             verdict: formula.map_or(Verdict::None, ClosedForm::verdict),
@@ -130,7 +133,7 @@ impl Full {
     /// An engine at the last heap. If the rare heaps have settled, it loads only the ends of the table.
     fn start(&mut self, work: &mut Work) -> Result<Driver> {
         let (game, settings, len) = (work.game.clone(), work.settings.clone(), work.table.len());
-        let (depth, what) = (settings.depth(), || format!("going on from heap {len}"));
+        let (depth, what) = (self.depth(work), || format!("going on from heap {len}"));
         let may_forget = !self.wide && matches!(settings.engine, Engine::Auto | Engine::Sparse);
         if let Some(moves) = game.splitting().filter(|_| may_forget)
             && len >= 2 * (depth + moves.longest as u64 + 2)
@@ -146,17 +149,29 @@ impl Full {
             let (mut small, mut latest) = (Vec::new(), Recent::starting_at(first as usize));
             work.fetch(0..depth + 1, &mut small)?;
             work.fetch(first..len, &mut latest.cells)?;
-            return Ok(Driver::within(&moves, &settings, &sparse, &small, latest, 0));
+            return Ok(Driver::within(&moves, &settings, &sparse, small, latest, 0));
         }
         work.monitor.afford(Driver::bytes_to_start(&game, len) + work.table.bytes(len), what)?;
         let start = if self.wide { Driver::general } else { Driver::after };
         work.inspect(len, |past| start(&game, &settings, past))
     }
 
+    /// The depth for a new engine: the first one, doubled to cover the deep witnesses so far.
+    fn depth(&self, work: &Work) -> u64 {
+        let mut depth = work.settings.first_depth();
+        let most = work.settings.thresholds.deepest.min(work.table.len() / 4);
+        while depth < self.deepest
+            && 2 * depth <= most.min(work.monitor.room() / tuning::BYTES_PER_DEPTH)
+        {
+            depth *= 2;
+        }
+        depth
+    }
+
     /// Decides the next heap by a lap through the table, and lets `engine` go on if it can.
     fn decide(&mut self, work: &mut Work, mut engine: Driver, heap: &Undecided) -> Result<()> {
         let moves = work.game.splitting().expect("only such a game has undecided heaps");
-        let (value, _) =
+        let (value, witnesses) =
             heap.decide(&moves, work.settings.kernel, tuning::BATCH, |_, heaps, list| {
                 work.monitor.pass(
                     "lap",
@@ -165,7 +180,9 @@ impl Full {
                 )?;
                 work.fetch(heaps, list)
             })?;
-        if engine.admit(value) {
+        let depth = self.depth(work);
+        self.deepest = witnesses.iter().map(|witness| witness.smaller).fold(self.deepest, u64::max);
+        if self.depth(work) == depth && engine.admit(value) {
             self.engine = Some(engine);
             return Ok(());
         }

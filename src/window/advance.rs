@@ -57,10 +57,10 @@ impl Window {
         self.cursor = Cursor::default();
         let latest = self.recall(work, self.len().saturating_sub(self.shape.kept())..self.len())?;
         let small = self.recall(work, 0..self.shape.depth + 1)?;
-        Ok(self.engine_after(work, &small.cells, latest))
+        Ok(self.engine_after(work, small.cells, latest))
     }
 
-    pub(super) fn engine_after(&self, work: &Work, small: &[u16], latest: Recent<u16>) -> Driver {
+    pub(super) fn engine_after(&self, work: &Work, small: Vec<u16>, latest: Recent<u16>) -> Driver {
         let keep = self.shape.kept() as usize;
         Driver::within(&self.moves, &work.settings, &self.sparse, small, latest, keep)
     }
@@ -99,11 +99,20 @@ impl Window {
             let (value, smaller_value) = (value.into(), smaller_value.into());
             self.log.add(heap, EventKind::DeepWitness { value, take, smaller, smaller_value });
         }
-        let deeper = self.shape.with_depth(2 * self.shape.depth);
-        let allowed = deeper.depth <= work.settings.thresholds.deepest
-            && deeper.first_heap() <= heap
-            && self.bytes(work, deeper) <= work.monitor.room();
-        if again && allowed { self.deepen(work, deeper.depth) } else { Ok(()) }
+        let needed = witnesses.iter().map(|witness| witness.smaller).max().unwrap_or(0);
+        let allowed = |&depth: &u64| {
+            let deeper = self.shape.with_depth(depth);
+            depth <= work.settings.thresholds.deepest
+                && deeper.first_heap() <= heap
+                && self.bytes(work, deeper) <= work.monitor.room()
+        };
+        let doubled = std::iter::successors(Some(self.shape.depth), |&depth| {
+            (depth < needed).then_some(2 * depth)
+        });
+        match doubled.skip(1).take_while(allowed).last() {
+            Some(depth) if again => self.deepen(work, depth),
+            _ => Ok(()),
+        }
     }
 
     /// Decides a heap by all its splits. Both parts are regenerated a piece at a time.
@@ -136,7 +145,8 @@ impl Window {
         heaps: &Range<u64>,
     ) -> Result<()> {
         self.trail.snapshots.sweep(heaps.end);
-        let near = 2 * (heaps.end - heaps.start).max(self.shape.reach);
+        // A snapshot is worth its memory only if it saves a replay many times as long.
+        let near = (2 * (heaps.end - heaps.start)).max(16 * self.shape.reach);
         loop {
             let start = self.trail.snapshots.start_before(heaps.start);
             let replays = 2 * Driver::bytes_within(0, self.shape.reach);

@@ -47,7 +47,7 @@ impl Window {
             window.trail.follow(latest.end() as u64, &latest);
             Ok(())
         })?;
-        window.engine = Some(window.engine_after(work, &small, latest));
+        window.engine = Some(window.engine_after(work, small, latest));
         window.take_anchor();
         work.table.replace(prefix, &window.journal(0))?;
         Ok(window)

@@ -42,15 +42,14 @@ impl Shape {
         self.depth + self.longest + 1
     }
 
-    /// How far the anchor lies before the last heap: far enough to regenerate the heaps that
-    /// witnesses and the index look back at.
-    pub(super) fn lag(self) -> u64 {
-        self.lookback().max(2 * STRIDE)
+    /// How many of the latest values stay at hand: those that taps, witnesses and the index look at.
+    pub(super) fn kept(self) -> u64 {
+        self.lookback().max(self.reach + 2 * STRIDE)
     }
 
-    /// How many of the latest values stay at hand: those from the start of the anchor on.
-    pub(super) fn kept(self) -> u64 {
-        self.reach + self.lag()
+    /// How far the anchor ends before the last heap. All kept values can be regenerated from it.
+    pub(super) fn lag(self) -> u64 {
+        self.kept() - self.reach
     }
 
     /// The fewest heaps from which a window of this shape can begin.
@@ -58,7 +57,7 @@ impl Shape {
     /// The run has then gone as far again since its last rare heap, so the bet that no more will
     /// come is a fair one, and the state holds none of them.
     pub fn first_heap(self) -> u64 {
-        (2 * (self.lookback() + 1)).max(2 * self.reach + self.lookback())
+        (2 * (self.lookback() + 1)).max(2 * self.reach + 1)
     }
 
     /// About the memory of the engine that runs in this window.

@@ -1,4 +1,8 @@
 //! Deciding, for each value that a heap still misses, whether some far split has it.
+//!
+//! The smaller parts are cut into *tiles*. Neighbouring heaps split into nearly the same parts, so
+//! they walk the tiles together: the first heap brings a tile into the cache, and the others find it
+//! there. That keeps the time for a split the same however long the run has become.
 
 use std::ops::Range;
 
@@ -20,13 +24,14 @@ impl Bytes {
     /// Catches up with the history, as far back as the kept splits go.
     pub fn follow(&mut self, state: &State) {
         let history = &state.history;
-        let keep = history.depth.saturating_add(state.moves.longest + 1);
+        let keep = history.hunt_depth().saturating_add(state.moves.longest + 1);
+        let small = history.prefix.len().min(history.hunt_depth().saturating_add(1));
         let first = history.len().saturating_sub(keep).max(history.recent.base);
         for (byte, (prefix, recent)) in self.prefix.iter_mut().zip(&mut self.recent).enumerate() {
-            if prefix.len() > history.prefix.len() {
+            if prefix.len() > small {
                 *prefix = Mirror::default();
             }
-            let new = prefix.len()..history.prefix.len();
+            let new = prefix.len()..small;
             prefix.extend(new.map(|heap| history.prefix.get(heap).to_le_bytes()[byte]));
             if recent.end() < first {
                 *recent = Recent::starting_at(first);
@@ -35,6 +40,12 @@ impl Bytes {
             recent.cells.extend(new.iter().map(|value| value.to_le_bytes()[byte]));
             recent.slide(keep);
         }
+    }
+
+    /// The first smaller part, up to 1, that starts a tile. Each tile then begins on a cache line.
+    fn first_edge(&self) -> isize {
+        let address = self.prefix[0].descending(0..0).as_ptr().addr();
+        1 - ((65 - address % 64) % 64) as isize
     }
 
     #[inline]
@@ -48,7 +59,7 @@ impl Bytes {
 
 /// The numbers below `count` over and over, in an order that spreads any few of them over the range.
 ///
-/// Runs of splits are visited in this order: small heaps have small values, so neighbouring runs
+/// Splits are visited in this order: small heaps have small values, so neighbouring runs of them
 /// tend to miss the same values.
 pub(super) struct Spread {
     count: usize,
@@ -64,14 +75,13 @@ impl Spread {
         Self { count: count.max(1), next: 0, stride: ((wrap * 633) >> 10) | 1, wrap }
     }
 
-    /// The next run of `run` among `splits`. It is empty if they end before it.
     #[inline]
-    pub fn next_run(&mut self, splits: &Range<usize>, run: usize) -> Range<usize> {
-        let first = splits.end.min(splits.start + self.next * run);
+    pub fn next(&mut self) -> usize {
+        let number = self.next;
         loop {
             self.next = (self.next + self.stride) & self.wrap;
             if self.next < self.count {
-                return first..splits.end.min(first + run);
+                return number;
             }
         }
     }
@@ -83,7 +93,7 @@ struct Place {
     row: usize,
     /// The members still hunted; none if the place is free.
     wanted: u16,
-    /// The number of runs after which the row has been through a whole lap.
+    /// The number of tiles after which the row has been through a whole lap.
     deadline: usize,
 }
 
@@ -92,109 +102,126 @@ struct Place {
 /// The filter has eight places. Rows take them in ascending order, and a row leaves as soon as all
 /// its missing values are found. One that is still there after a whole lap of the splits has a value
 /// that no far split has, and no larger value matters from then on.
-struct Wanted {
+struct Wanted<'a> {
+    size: usize,
+    heap: &'a mut Heap,
     filter: Filter,
     places: [Place; Filter::ROWS],
     next_row: usize,
     /// Values from here on do not matter, because this one is absent.
     limit: usize,
+    /// The earliest deadline of a row.
+    deadline: usize,
 }
 
-fn row_of(set: &[u64], row: usize) -> u16 {
-    (set[row / 4] >> (row % 4 * 16)) as u16
+fn rows(set: &[u64]) -> &[u16] {
+    bytemuck::cast_slice(set)
 }
 
-impl Wanted {
+impl<'a> Wanted<'a> {
+    fn new(size: usize, heap: &'a mut Heap) -> Self {
+        let span = 64 * heap.seen.len();
+        let (filter, limit) = (Filter::new(span), heap.guess.unwrap_or(span));
+        Self { size, heap, filter, places: Default::default(), next_row: 0, limit, deadline: 0 }
+    }
+
     /// The members of a row that lie below the limit.
+    #[inline]
     fn mattering(&self, row: usize) -> u16 {
         ((1u32 << self.limit.saturating_sub(16 * row).min(16)) - 1) as u16
     }
 
-    /// Stops wanting the members of the row at `index` that are not in `kept`.
+    /// Drops what was found or no longer matters, and gives the free places to new rows with this
+    /// `deadline`. It tells whether anything is still wanted.
     #[inline]
-    fn keep(&mut self, index: usize, kept: u16) {
-        let place = &mut self.places[index];
-        if place.wanted & !kept != 0 {
-            self.filter.toggle_members(index, place.wanted & !kept);
-            place.wanted &= kept;
-            if place.wanted == 0 {
-                self.filter.toggle_row(index, place.row);
-            }
-        }
-    }
-
-    /// Drops what was found, and gives the free places to new rows with this `deadline`.
-    ///
-    /// It returns the earliest deadline, or `None` if nothing is wanted any more.
-    fn update(&mut self, heap: &Heap, deadline: usize) -> Option<usize> {
-        let mut earliest = usize::MAX;
+    fn update(&mut self, deadline: usize) -> bool {
+        // Which places are emptied is hard to predict, so the first pass has no branch.
+        let mut free = 0u32;
         for index in 0..Filter::ROWS {
-            self.keep(index, !row_of(&heap.found, self.places[index].row));
-            while self.places[index].wanted == 0 && 16 * self.next_row < self.limit {
-                let row = self.next_row;
-                let wanted =
-                    self.mattering(row) & !row_of(&heap.seen, row) & !row_of(&heap.found, row);
-                self.next_row += 1;
-                if wanted != 0 {
-                    self.places[index] = Place { row, wanted, deadline };
-                    self.filter.toggle_row(index, row);
-                    self.filter.toggle_members(index, wanted);
-                }
-            }
-            let place = self.places[index];
-            earliest = earliest.min(if place.wanted == 0 { usize::MAX } else { place.deadline });
+            let Place { row, wanted, .. } = self.places[index];
+            let kept = wanted & !rows(&self.heap.found)[row] & self.mattering(row);
+            self.filter.toggle_members(index, wanted ^ kept);
+            self.places[index].wanted = kept;
+            free |= u32::from(kept == 0) << index;
         }
-        (earliest < usize::MAX).then_some(earliest)
+        while free != 0 && 16 * self.next_row < self.limit {
+            let (row, index) = (self.next_row, free.trailing_zeros() as usize);
+            let wanted =
+                self.mattering(row) & !rows(&self.heap.seen)[row] & !rows(&self.heap.found)[row];
+            self.next_row += 1;
+            if wanted != 0 {
+                let old =
+                    std::mem::replace(&mut self.places[index], Place { row, wanted, deadline });
+                if old.deadline > 0 {
+                    self.filter.toggle_row(index, old.row);
+                }
+                self.filter.toggle_row(index, row);
+                self.filter.toggle_members(index, wanted);
+                free &= free - 1;
+            }
+        }
+        let deadline = |place: &Place| if place.wanted == 0 { usize::MAX } else { place.deadline };
+        self.deadline = self.places.iter().map(deadline).min().unwrap_or(usize::MAX);
+        self.deadline < usize::MAX
     }
 
     /// Records as absent what has outlasted its lap at `turn`, and tells if there was such a value.
-    fn expire(&mut self, heap: &mut Heap, turn: usize) -> bool {
+    fn expire(&mut self, turn: usize) -> bool {
         let before = self.limit;
         for place in self.places.iter().filter(|place| place.deadline == turn) {
-            let absent = place.wanted & !row_of(&heap.found, place.row);
+            let absent = place.wanted & !rows(&self.heap.found)[place.row];
             if absent != 0 {
-                heap.absent[place.row / 4] |= u64::from(absent) << (place.row % 4 * 16);
+                bytemuck::cast_slice_mut::<_, u16>(&mut self.heap.absent)[place.row] |= absent;
                 self.limit = self.limit.min(16 * place.row + absent.trailing_zeros() as usize);
             }
         }
-        (0..Filter::ROWS)
-            .for_each(|index| self.keep(index, self.mattering(self.places[index].row)));
         self.limit < before
     }
 }
 
-/// Hunts the values that `heap` has not seen, from the smallest, until one is known to be absent.
-pub(super) fn hunt(state: &State, bytes: &Bytes, size: usize, heap: &mut Heap) {
+/// For each of `heaps`, with its size: hunts the values that it has not seen, from the smallest,
+/// until one is known to be absent.
+pub(super) fn hunt(state: &State, bytes: &Bytes, heaps: &mut [(usize, &mut Heap)]) {
     let State { moves, history, kernel, .. } = state;
-    let run = choice::hunt_run(state);
+    let Some(&(largest, _)) = heaps.last() else { return };
     // Totals that were marked before this block may have had fewer far splits, never more.
-    let mut totals: Vec<_> = (moves.splits.iter().map_while(|&take| size.checked_sub(take)))
-        .map(|total| (total, history.smaller_parts(total)))
-        .filter(|(_, splits)| choice::sample(state, splits.len()) < splits.len())
-        .map(|(total, splits)| (total, Spread::new(0), splits))
+    let needs_hunt = |total: usize| {
+        let splits = history.smaller_parts(total).len();
+        choice::sample(state, splits) < splits
+    };
+    let least_total = heaps[0].0.saturating_sub(moves.longest);
+    let splits: Vec<_> = (least_total..=largest)
+        .map(|total| if needs_hunt(total) { history.smaller_parts(total) } else { 0..0 })
         .collect();
-    let runs = totals.iter().map(|(.., splits)| splits.len().div_ceil(run)).max().unwrap_or(0);
-    totals.iter_mut().for_each(|(_, order, _)| *order = Spread::new(runs));
+    let end = splits.iter().map(|splits| splits.end).max().unwrap_or(0);
+    let (edge, size) = (bytes.first_edge(), choice::tile(state, end));
+    let tiles = end.saturating_add_signed(-edge).div_ceil(size).max(1);
 
-    let span = 64 * heap.seen.len();
-    let limit = heap.guess.unwrap_or(span);
-    let mut wanted =
-        Wanted { filter: Filter::new(span), places: Default::default(), next_row: 0, limit };
-    let mut turn = 0;
-    while let Some(deadline) = wanted.update(heap, turn + runs) {
-        let mut hit = false;
-        while turn < deadline && !hit {
-            for (total, order, splits) in &mut totals {
-                let (small, large) = bytes.splits(*total, order.next_run(splits, run));
-                hit |= kernel.hunt(&wanted.filter, small, large, &mut heap.found);
+    let mut open: Vec<_> = heaps.iter_mut().map(|(size, heap)| Wanted::new(*size, heap)).collect();
+    open.retain_mut(|wanted| wanted.update(tiles));
+    let (mut order, mut turn) = (Spread::new(tiles), 0);
+    while !open.is_empty() {
+        let first = order.next() * size;
+        let tile = first.saturating_add_signed(edge)..(first + size).saturating_add_signed(edge);
+        turn += 1;
+        open.retain_mut(|wanted| {
+            let mut hit = false;
+            for total in moves.splits.iter().map_while(|&take| wanted.size.checked_sub(take)) {
+                let splits = &splits[total - least_total];
+                let smaller = tile.start.max(splits.start)..tile.end.min(splits.end);
+                if !smaller.is_empty() {
+                    let (small, large) = bytes.splits(total, smaller);
+                    hit |= kernel.hunt(&wanted.filter, small, large, &mut wanted.heap.found);
+                }
             }
-            turn += 1;
-        }
-        if turn == deadline && wanted.expire(heap, turn) && !history.is_whole() {
-            // The lap has left out the forgotten splits, so it shows nothing.
-            heap.absent.fill(0);
-            heap.shallow = true;
-            return;
-        }
+            let is_due = turn == wanted.deadline;
+            if is_due && wanted.expire(turn) && !history.is_whole() {
+                // The lap has left out the forgotten splits, so it shows nothing.
+                wanted.heap.absent.fill(0);
+                wanted.heap.shallow = true;
+                return false;
+            }
+            !(hit || is_due) || wanted.update(turn + tiles)
+        });
     }
 }

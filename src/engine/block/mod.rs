@@ -25,6 +25,7 @@ use super::crew::Crew;
 use super::lap::Undecided;
 use super::solver::Halt;
 use super::state::{State, Task};
+use crate::tuning;
 
 /// Why a block ends at a heap that has no value yet.
 enum Obstacle {
@@ -71,10 +72,12 @@ impl Blocks {
             }
             self.bytes.follow(state);
             let bytes = &self.bytes;
-            let heaps = self.heaps.iter_mut().enumerate().skip(values.len());
+            let heaps = (start..).zip(&mut self.heaps).skip(values.len());
             let mut open: Vec<_> = heaps.filter(|(_, heap)| heap.open && !heap.shallow).collect();
-            let state = &*state;
-            crew.each(&mut open, |_, (index, heap)| hunt::hunt(state, bytes, start + *index, heap));
+            let (state, share) =
+                (&*state, open.len().div_ceil(crew.threads).clamp(1, tuning::SHARED_BLOCK));
+            let mut groups: Vec<_> = open.chunks_mut(share).collect();
+            crew.each(&mut groups, |_, heaps| hunt::hunt(state, bytes, heaps));
         };
         state.accept(&values);
         outcome.map_err(|obstacle| match obstacle {

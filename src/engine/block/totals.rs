@@ -9,7 +9,7 @@ use super::hunt::Spread;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
 use crate::engine::state::{State, Task};
-use crate::kernel::{Marks, TOTALS};
+use crate::kernel::{Marks, TOTALS, Taps};
 use crate::tuning::SAMPLE_RUN;
 use crate::values::Recent;
 
@@ -27,6 +27,8 @@ pub(super) struct Totals {
     sets: Vec<u64>,
     /// The far splits alone, for the last totals of `sets`.
     far: Vec<u64>,
+    /// The rare heaps.
+    taps: Taps,
 }
 
 impl Totals {
@@ -51,9 +53,12 @@ impl Totals {
         let count = (start + size).saturating_sub(splits[0]) - next;
         self.far.clear();
         self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
+        self.taps.follow(state.sparse.as_ref().map_or(&[], |sparse| &sparse.rare));
         let mut groups: Vec<_> = self.far.chunks_mut(TOTALS * words).collect();
         crew.each(&mut groups, |group, sets| {
-            MARKS.with_borrow_mut(|marks| mark_group(state, next + group * TOTALS, marks, sets));
+            MARKS.with_borrow_mut(|marks| {
+                mark_group(state, &self.taps, next + group * TOTALS, marks, sets)
+            });
         });
         self.far.truncate(count * words);
         self.sets.extend_from_slice(&self.far);
@@ -93,7 +98,7 @@ impl Totals {
 }
 
 /// Fills `sets` with the marked far splits of the totals from `first` on.
-fn mark_group(state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) {
+fn mark_group(state: &State, taps: &Taps, first: usize, marks: &mut Marks, sets: &mut [u64]) {
     let State { history, kernel, .. } = state;
     let start = history.len();
     let words = sets.len() / TOTALS;
@@ -104,7 +109,7 @@ fn mark_group(state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) 
         let all = below((first + TOTALS).saturating_sub(start))..below(first);
         let all = all.start.min(all.end)..all.end;
         let Recent { base, cells } = &history.recent;
-        kernel.mark_taps(&sparse.rare[all.clone()], cells, first - base, marks);
+        kernel.mark_taps(taps, all.clone(), cells, first - base, marks);
         for index in (some.start..all.start).chain(all.end..some.end) {
             let tap = sparse.rare[index];
             for row in 0..TOTALS {
@@ -132,7 +137,9 @@ fn mark_group(state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) 
         } else {
             let mut order = Spread::new(splits.len().div_ceil(SAMPLE_RUN));
             for _ in 0..sample.div_ceil(SAMPLE_RUN) {
-                let (small, large) = history.splits(total, order.next_run(&splits, SAMPLE_RUN));
+                let first = splits.start + order.next() * SAMPLE_RUN;
+                let (small, large) =
+                    history.splits(total, first..splits.end.min(first + SAMPLE_RUN));
                 kernel.mark_xor_in(row, small, large, marks);
             }
         }

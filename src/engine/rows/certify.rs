@@ -70,7 +70,7 @@ impl Certifier {
         let depth = usable.min(tuning::SCAN_DEPTH) / 256 * 256;
         let small = (1..=depth).rev().map(|heap| shape.slots.byte(heap, history.prefix.get(heap)));
         let small: Vec<u8> = small.collect();
-        let lesson = choice::lesson(history, shape.longest, depth);
+        let lesson = choice::lesson(history, shape.longest, depth, shape.planes);
         let layout = Layout::new((lesson.candidates + shape.longest).next_multiple_of(256), chunk);
         let mut covers = vec![Cover::default(); shape.certified_slots()];
         let witnesses = learn::witnesses(shape, history, &small, lesson, crew);

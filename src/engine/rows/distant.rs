@@ -4,6 +4,7 @@
 //! them a gigabyte long. These taps read a single byte for each heap instead, its slot, and spread
 //! it over the planes of the strip as they go.
 
+use super::outliers::Agenda;
 use super::shape::Shape;
 use crate::engine::history::History;
 use crate::engine::slots::{NO_SLOT, Part};
@@ -19,7 +20,8 @@ pub(super) struct Distant {
     reach: usize,
     slots: Recent<u8>,
     /// The heaps among those whose slot does not fit in a byte, ascending.
-    pub outliers: Vec<Part>,
+    outliers: Vec<Part>,
+    agenda: Agenda,
 }
 
 impl Distant {
@@ -54,18 +56,24 @@ impl Distant {
         let taps = taps.flat_map(|(heap, slot)| {
             shape.splits.iter().map(move |take| SlotTap { back: heap + take, slot })
         });
-        Self { taps: taps.collect(), rare, reach, slots, outliers }
+        let agenda = Agenda::new(shape, &rare, &outliers, history.len());
+        Self { taps: taps.collect(), rare, reach, slots, outliers, agenda }
     }
 
-    /// Marks what these taps reach in the next strip, by parts whose slots fit in a byte.
-    pub fn apply(&self, shape: &Shape, reached: &mut [StripPlane]) {
+    /// Marks what these taps reach in the next strip.
+    pub fn apply(&mut self, shape: &Shape, reached: &mut [StripPlane]) {
         shape.kernel.apply_slot_taps(&self.taps, &self.slots.cells, reached);
+        self.agenda.apply(reached);
     }
 
     /// Adds a strip of heaps with these slots, and the outliers among them.
-    pub fn push(&mut self, slots: &[u8], outliers: &[Part]) {
+    pub fn push(&mut self, shape: &Shape, slots: &[u8], outliers: &[Part]) {
         self.slots.cells.extend_from_slice(slots);
-        self.outliers.extend(outliers.iter().filter(|outlier| outlier.slot >= NO_SLOT.into()));
+        self.agenda.advance();
+        for &outlier in outliers.iter().filter(|outlier| outlier.slot >= NO_SLOT.into()) {
+            self.outliers.push(outlier);
+            self.agenda.add(shape, outlier);
+        }
         let base = self.slots.base;
         self.slots.slide(self.reach + STRIP);
         if self.slots.base > base {

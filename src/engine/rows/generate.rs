@@ -5,6 +5,7 @@
 //! ahead, by whichever threads are free. Distant ones look back further than the planes go.
 
 use super::distant::Distant;
+use super::outliers::Agenda;
 use super::planes::Planes;
 use super::shape::Shape;
 use crate::engine::choice;
@@ -31,6 +32,7 @@ struct Local {
     rare: Vec<Part>,
     distant: Option<Distant>,
     window: Planes,
+    agenda: Agenda,
     near: NearTaps,
     far: TapPlan,
     reached: Vec<StripPlane>,
@@ -93,9 +95,10 @@ impl Generator {
         let pushing = pushing.chain(shape.takes.iter().map(|&take| (take, 0)));
         let near = NearTaps::new(shape.planes, window.plan(near), shape.takes.clone(), pushing);
         let far = window.plan(far);
+        let agenda = Agenda::new(shape, &rare, &window.outliers, window.end());
         let reached = vec![StripPlane::EMPTY; shape.planes];
         Self {
-            local: Local { rare, distant, window, near, far, reached, marks: Vec::new() },
+            local: Local { rare, distant, window, agenda, near, far, reached, marks: Vec::new() },
             remote,
         }
     }
@@ -164,9 +167,8 @@ impl Local {
         let (start, at) = (self.window.end(), self.window.open_strip());
         self.reached.fill(StripPlane::EMPTY);
         self.reached[0].0 = bytemuck::cast([shape.wholes; STRIP / 2]);
-        if let Some(distant) = &self.distant {
+        if let Some(distant) = &mut self.distant {
             distant.apply(shape, &mut self.reached);
-            apply_pairs(shape, start, &distant.outliers, &distant.rare, &mut self.reached);
         }
         for (plane, other) in remote.iter().flat_map(|share| share.iter().enumerate()) {
             self.reached[plane].0.iter_mut().zip(&other.0).for_each(|(byte, other)| *byte |= other);
@@ -180,7 +182,7 @@ impl Local {
             );
         }
         let known = self.window.outliers.len();
-        self.apply_outliers(shape, 0);
+        self.agenda.apply(&mut self.reached);
 
         let mut first = 0;
         loop {
@@ -193,7 +195,8 @@ impl Local {
                 let outlier =
                     Part { heap: start + lane, slot: self.first_free_slot(shape, start + lane) };
                 self.window.outliers.push(outlier);
-                self.apply_outliers(shape, self.window.outliers.len() - 1);
+                self.agenda.add(shape, outlier);
+                self.agenda.apply(&mut self.reached);
                 self.window.parts().slots[at + lanes.start..at + lanes.end].fill(NO_SLOT);
                 first = lanes.start;
             } else {
@@ -202,6 +205,7 @@ impl Local {
             }
         }
 
+        self.agenda.advance();
         let offset = out.slots.len();
         out.slots.extend_from_slice(self.window.close_strip());
         for &outlier in &self.window.outliers[known..] {
@@ -209,14 +213,8 @@ impl Local {
             out.outliers.push(outlier);
         }
         if let Some(distant) = &mut self.distant {
-            distant.push(&out.slots[offset..], &self.window.outliers[known..]);
+            distant.push(shape, &out.slots[offset..], &self.window.outliers[known..]);
         }
-    }
-
-    /// Marks what the open strip reaches by splits with an outlier, from index `first` on, as a part.
-    fn apply_outliers(&mut self, shape: &Shape, first: usize) {
-        let outliers = &self.window.outliers[first..];
-        apply_pairs(shape, self.window.end(), outliers, &self.rare, &mut self.reached);
     }
 
     /// The slot of a heap that reaches every slot of the planes.
@@ -247,34 +245,5 @@ impl Local {
             }
         }
         marks.iter().position(|&marked| !marked).unwrap_or(marks.len())
-    }
-}
-
-/// Marks what the strip from heap `first` reaches by splits into an outlier and a rare heap.
-///
-/// Both lists ascend. A pair matters only if its sizes add up to a total of the strip, so for each
-/// member of the shorter list, its partners are a short run of the longer one.
-fn apply_pairs(
-    shape: &Shape,
-    first: usize,
-    outliers: &[Part],
-    rare: &[Part],
-    reached: &mut [StripPlane],
-) {
-    let (few, many) = if outliers.len() < rare.len() { (outliers, rare) } else { (rare, outliers) };
-    for take in &shape.splits {
-        let start = first - take;
-        // The parts that match one of the few move down as it moves up.
-        let mut end = many.len();
-        for one in few {
-            end = many[..end].partition_point(|other| one.heap + other.heap < start + STRIP);
-            let partners = many[..end].iter().rev();
-            for other in partners.take_while(|other| one.heap + other.heap >= start) {
-                let slot = one.slot ^ other.slot;
-                if let Some(plane) = reached.get_mut(slot / 8) {
-                    plane.0[one.heap + other.heap - start] |= 1 << (slot % 8);
-                }
-            }
-        }
     }
 }

@@ -34,6 +34,7 @@ mod certify;
 mod distant;
 mod generate;
 mod learn;
+mod outliers;
 mod pipeline;
 mod planes;
 mod shape;

@@ -90,13 +90,16 @@ impl Planes {
 
     /// Catches up with `history`. Heaps that it no longer has are beyond every tap.
     pub fn follow(&mut self, shape: &Shape, history: &History) {
+        let mut slots = Vec::new();
         while self.end < history.len() {
-            let mut slots = [NO_SLOT; STRIP];
-            for heap in self.end.max(history.recent.base)..self.end + STRIP {
-                let value = history.get(heap);
-                slots[heap - self.end] = shape.slots.byte(heap, value);
-                let slot =
-                    shape.slots.of_common(heap, value).filter(|&slot| slot >= 8 * self.count);
+            let known = self.end.max(history.recent.base).min(self.end + STRIP)..self.end + STRIP;
+            slots.clear();
+            slots.resize(STRIP - known.len(), NO_SLOT);
+            if !known.is_empty() {
+                shape.slots.push_bytes(known.start, history.ascending(known.clone()), &mut slots);
+            }
+            for heap in known.filter(|heap| usize::from(slots[heap - self.end]) >= 8 * self.count) {
+                let slot = shape.slots.of_common(heap, history.get(heap));
                 self.outliers.extend(slot.map(|slot| Part { heap, slot }));
             }
             self.push(&slots);
