@@ -218,6 +218,7 @@ fn choose<S: Simd, const WIDTH: usize>(
 
 /// The same for rows of up to eight bytes, if no tap looks back under `TOGETHER` heaps.
 #[inline(always)]
+#[allow(unused_assignments, reason = "the last heaps prepare for heaps that do not come")]
 fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
     simd: S,
     mut vectors: [S::Vector; WIDTH],

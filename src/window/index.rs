@@ -188,7 +188,7 @@ impl Index {
     pub fn lower_bound(&self) -> u64 {
         let cleared = self.suspects.front().map_or(self.probed, |first| first.heap - STRIDE);
         let landmarks = self.landmarks.range(..cleared).map(|(&landmark, _)| landmark);
-        let (mut before, mut gap) = (0, 0);
+        let (mut before, mut gap) = (self.reach.min(cleared), 0);
         for heap in landmarks.chain([cleared]) {
             (before, gap) = (heap, gap.max(heap - before));
         }
