@@ -4,7 +4,9 @@ use std::hint::black_box;
 use std::rc::Rc;
 
 use super::{Task, Workload, scattered};
-use crate::kernel::{Cover, Filter, Kernel, Marks, PlanesMut, STRIP, StripPlane, TapPlan};
+use crate::kernel::{
+    Cover, Filter, Kernel, Marks, PlanesMut, STRIP, SlotTap, StripPlane, TOTALS, Tap, TapPlan, Taps,
+};
 
 /// The workloads of one task: `scalar`, then what `vector` makes for each kernel.
 fn compare<A: Clone + PartialEq + 'static, W: FnMut() -> A + 'static>(
@@ -91,6 +93,66 @@ pub(super) fn taps() -> Vec<Workload> {
             let mut strip = [StripPlane::EMPTY; 8];
             kernel.apply_taps(&plan, (0, 1), &planes, &mut strip);
             strip.map(|plane| plane.0)
+        }
+    })
+}
+
+pub(super) fn distant_taps() -> Vec<Workload> {
+    const TAPS: usize = 64;
+    const REACH: usize = 1 << 20;
+    let slots = bytes(scattered(15, REACH + STRIP, 64));
+    let taps = scattered(16, TAPS, REACH).zip(scattered(17, TAPS, 64));
+    let taps: Rc<[_]> =
+        taps.map(|(back, x)| SlotTap { back: back + STRIP, slot: x as u8 }).collect();
+    let (scalar_slots, scalar_taps) = (slots.clone(), taps.clone());
+    let scalar = move || {
+        let slots = black_box(&scalar_slots);
+        let rows: [u64; STRIP] = std::array::from_fn(|heap| {
+            let sum = |tap: &SlotTap| slots[slots.len() + heap - tap.back] ^ tap.slot;
+            scalar_taps.iter().fold(0, |row, tap| row | 1 << sum(tap))
+        });
+        std::array::from_fn::<_, 8, _>(|plane| rows.map(|row| row.to_le_bytes()[plane]))
+    };
+    compare(("distant taps", TAPS * STRIP, "splits"), scalar, |kernel| {
+        let (slots, taps) = (slots.clone(), taps.clone());
+        move || {
+            let mut strip = [StripPlane::EMPTY; 8];
+            kernel.apply_slot_taps(&taps, &slots, &mut strip);
+            strip.map(|plane| plane.0)
+        }
+    })
+}
+
+pub(super) fn tap_marking() -> Vec<Workload> {
+    const TAPS: usize = 1021;
+    const TOTAL: usize = 16 * TAPS + 16;
+    const WORDS: usize = 16;
+    let values: Rc<[u16]> =
+        scattered(18, TOTAL + TOTALS, 64 * WORDS).map(|value| value as u16).collect();
+    let heaps = scattered(19, TAPS, 16).enumerate().map(|(index, step)| 16 * index + step + 1);
+    let rare: Vec<_> = heaps.map(|heap| Tap { heap, value: values[heap] }).collect();
+    let (scalar_values, scalar_rare) = (values.clone(), rare.clone());
+    let scalar = move || {
+        let (values, mut sets) = (black_box(&scalar_values), [[0u64; WORDS]; TOTALS]);
+        for (total, set) in (TOTAL..).zip(&mut sets) {
+            for sum in
+                scalar_rare.iter().map(|tap| usize::from(tap.value ^ values[total - tap.heap]))
+            {
+                set[sum / 64] |= 1 << (sum % 64);
+            }
+        }
+        sets
+    };
+    compare(("tap marking", TAPS * TOTALS, "splits"), scalar, |kernel| {
+        let (values, mut taps, mut marks) = (values.clone(), Taps::default(), Marks::new());
+        taps.follow(&rare);
+        move || {
+            let mut sets = [[0; WORDS]; TOTALS];
+            kernel.mark_taps(&taps, 0..TAPS, &values, TOTAL, &mut marks);
+            for (row, set) in sets.iter_mut().enumerate() {
+                kernel.drain_row(row, &mut marks, set);
+            }
+            sets
         }
     })
 }

@@ -22,6 +22,8 @@ impl Workload {
             kernels::mex(),
             kernels::xor_marking(),
             kernels::taps(),
+            kernels::distant_taps(),
+            kernels::tap_marking(),
             kernels::cover(),
             kernels::hunt(),
             sequences::period_search(),

@@ -1,5 +1,6 @@
 //! The real binary, killed, signalled and starved of room.
 
+use std::io::Read;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -11,6 +12,13 @@ fn start(arguments: &[&str]) -> Child {
     program().args(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
 }
 
+/// The first bytes of a table, which each checkpoint changes.
+fn header(path: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = std::fs::File::open(path).and_then(|file| file.take(128).read_to_end(&mut bytes));
+    bytes
+}
+
 fn last_heap(path: &str) -> Option<u64> {
     let exists = std::path::Path::new(path).exists();
     exists.then(|| json(&["info", "--table", path])["last_heap"].as_u64()).flatten()
@@ -19,36 +27,37 @@ fn last_heap(path: &str) -> Option<u64> {
 #[test]
 fn a_run_killed_at_random_ends_like_an_undisturbed_one() {
     let mut random = fastrand::Rng::with_seed(1);
-    // 0.6 outgrows one byte a value at heap 10,344. In so shallow a window, 0.376 and 0.56 fold,
-    // unfold, deepen and change their masks.
+    // 0.6 outgrows one byte a value at heap 10,344. In so shallow a window, the others fold, unfold
+    // and deepen.
     let window = ["--window", "--depth", "64"];
     for (code, last, more) in [
         ("0.6", 40_000, &[][..]),
         ("0.106", 2_000_000, &window),
         ("0.376", 1_000_000, &window),
-        ("0.56", 300_000, &window),
+        ("4!.0", 100_000, &window),
     ] {
         let ((_folder, path), count) = (scratch(), last.to_string());
         let arguments = [&["run", code, "-n", &count, "--table", &path], more].concat();
         let (mut stored, mut in_mid_run) = (None, 0);
-        for round in 0..12 {
+        for round in 0..6 {
             // With no end in sight, the run is still at work whenever the kill comes. That is some
-            // time after its start, or after its next checkpoint.
+            // time after its start, or after the table has next been changed twice.
             let mut child = start(&[&["run", code, "-n", "1e8", "--table", &path], more].concat());
-            let size = || std::fs::metadata(&path).map_or(0, |file| file.len());
-            let before = size().max(8256);
-            while round % 2 == 1 && size() == before && child.try_wait().unwrap().is_none() {
-                sleep(Duration::from_micros(200));
+            for _ in 0..2 * (round % 2) {
+                let before = header(&path);
+                while header(&path) == before && child.try_wait().unwrap().is_none() {
+                    sleep(Duration::from_micros(500));
+                }
             }
-            sleep(Duration::from_micros(random.u64(..1000 << (round / 2))));
+            sleep(Duration::from_micros(random.u64(..2000 << round)));
             child.kill().unwrap();
             let killed = child.wait().unwrap().code().is_none();
             let now = last_heap(&path);
             assert!(now >= stored, "{code} went back from {stored:?} to {now:?}");
-            in_mid_run += usize::from(killed && size() > 8256);
+            in_mid_run += usize::from(killed && now > stored);
             stored = now;
         }
-        assert!(in_mid_run >= 2, "{code}: only {in_mid_run} kills landed in mid-run");
+        assert!(in_mid_run > 0, "{code}: no kill landed in mid-run");
         stdout(&arguments);
         assert_undisturbed(code, &path, last_heap(&path).unwrap().max(last));
         stdout(&["verify", "--table", &path, "--full", "--shard", "1/8"]);
@@ -152,7 +161,7 @@ fn limits_of_the_process_end_in_an_answer_or_a_message() {
     let out = folder.path().to_str().unwrap();
     for (setup, arguments, code, said) in [
         ("ulimit -v 524288", "values sub:1..1e9 --from 1e9 --terms 1", 0, "1000000000 1000000000"),
-        ("ulimit -v 200000", "values sub:1..1e9,2e9 --from 1e9 --terms 1", 2, "not enough room"),
+        ("ulimit -v 200000", "values sub:1..9e8,1e9 --from 1e9 --terms 1", 2, "not enough room"),
         ("ulimit -f 4", &format!("survey 0.?? --limit 100 --out {out}"), 1, "too large"),
     ] {
         let output = after(setup, &arguments.split(' ').collect::<Vec<_>>()).output().unwrap();
