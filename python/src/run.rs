@@ -155,8 +155,14 @@ impl Run {
         Ok(claim(&self.run)?.info().window.map(|window| window.depth))
     }
 
-    fn save(&self, py: Python<'_>) -> Result<()> {
-        py.detach(|| Ok(claim(&self.run)?.save()?))
+    /// Lets go of the table and the values now, since a traceback may keep this object for long.
+    fn close(&self, py: Python<'_>) -> Result<()> {
+        py.detach(|| {
+            let mut run = claim(&self.run)?;
+            run.save()?;
+            *run = sprague::Run::new(run.game(), &Settings::default())?;
+            Ok(())
+        })
     }
 
     fn extend(&self, py: Python<'_>, last: u64, watch: Watch) -> Result<()> {

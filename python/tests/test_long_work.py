@@ -61,6 +61,15 @@ def test_an_exception_in_the_callback_reaches_the_caller():
         game.values(10**8, progress=lambda *_: game.value(1))
 
 
+def test_close_frees_the_table_even_while_a_traceback_is_kept():
+    with pytest.raises(ZeroDivisionError) as kept, Game("0.06", table="t") as game:
+        game.extend(10**8, progress=lambda done, total: 1 / 0)
+    with Game("0.06", table="t") as other:
+        last = other.heaps_computed + 5000
+        other.extend(last)
+    assert game.heaps_computed > last and kept.traceback
+
+
 def test_other_threads_run_during_the_work():
     # With this interval Python never takes the GIL from a thread, so the call must give it up.
     interval, ran, go = sys.getswitchinterval(), [], threading.Event()

@@ -30,6 +30,10 @@ def test_a_rule_gives_the_built_in_values_but_no_proof():
     assert (found.status, found.period, found.preperiod) == ("apparent", 12, 71)
     assert found.proof is found.certificate is found.lower_bound is None
     assert own.bfile(50, first=3) == built_in.bfile(50, first=3).replace("0.77 (Kayles)", "kayles")
+    assert (
+        own.bfile(50, records="heaps").split()[-9:]
+        == (built_in.bfile(50, records="heaps").split()[-9:])
+    )
     assert Game.from_rule(nim).period(100).saltus == 1
     assert Game.from_rule(nim).values(256).dtype == np.uint16
 

@@ -129,7 +129,7 @@ class Game(HeapGame):
         depth = None if isinstance(window, bool) else whole("window", window)
         self._session = Session(source, window is not False, depth)
         if table is not None:
-            weakref.finalize(self, self._session.close)
+            weakref.finalize(self, self._session.close_if_idle)
             # A table of another game is refused here, and not at the first question.
             with self._session.run():
                 pass

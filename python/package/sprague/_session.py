@@ -33,8 +33,16 @@ class Session:
     def close(self) -> None:
         with self._lock:
             if self._run is not None:
-                self._run.save()
+                self._run.close()
             self._run = None
+
+    def close_if_idle(self) -> None:
+        """For the end of the program, which must not wait for a daemon thread's work."""
+        if self._lock.acquire(blocking=False):
+            try:
+                self.close()
+            finally:
+                self._lock.release()
 
     def disown(self) -> None:
         """Sets aside a run that came through a fork. Its threads are gone, and its table is the

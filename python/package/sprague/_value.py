@@ -69,7 +69,9 @@ def _text(value: Operand | str) -> str:
         return value._text
     if not isinstance(value, numbers.Rational):
         raise TypeError(f"{value!r} is no game; give a Value, an int, a Fraction or an expression")
-    return f"{Decimal(int(value.numerator))}/{Decimal(int(value.denominator))}"
+    # In Sage's numbers these two are methods.
+    parts: list[Any] = [value.numerator, value.denominator]
+    return "/".join(str(Decimal(int(part() if callable(part) else part))) for part in parts)
 
 
 def _fraction(text: str) -> Fraction:
@@ -271,9 +273,9 @@ class Value:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Value):
             return self._text == other._text
-        if not isinstance(other, numbers.Rational | float):
-            return NotImplemented
-        return bool(FRACTION.fullmatch(self._text) and _fraction(self._text) == other)
+        if isinstance(other, float):
+            return bool(FRACTION.fullmatch(self._text)) and _fraction(self._text) == other
+        return _relation("a == b", self, other)
 
     def __lt__(self, other: Operand) -> bool:
         return _relation("a < b", self, other)
