@@ -65,4 +65,4 @@ def main(last: int, codes: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(float(sys.argv[1])) if len(sys.argv) > 1 else 10**8, sys.argv[2:] or ["0.106", "0.6"])
+    main(int(float(sys.argv[1])) if len(sys.argv) > 1 else 10**8, sys.argv[2:] or ["0.106"])
