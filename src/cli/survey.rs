@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use sprague::report::write_survey;
-use sprague::survey::{Findings, GameList, Status, Survey};
+use sprague::survey::{Findings, GameList, Row, Status, Survey, Update};
 use sprague::{Game, Shard};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, input, interrupt, output};
+use super::{Budget, Failure, Global, Out, Outcome, input, interrupt, output};
 
 /// The last heap when no budget is given.
 const DEFAULT_LIMIT: u64 = 1 << 16;
@@ -39,9 +39,11 @@ pub struct Args {
     /// The last heap of each game [default: 2^16, or none if --time is given]
     #[arg(long, short = 'n', value_name = "N", value_parser = numbers::count)]
     limit: Option<u64>,
-    /// The time for each game, such as 90s or 8h, counted over all sittings
+    /// The time for each game, such as 90s or 8h, however often the survey is stopped
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
+    #[command(flatten)]
+    budget: Budget,
     /// The folder for survey.csv, survey.json, survey.md and the saved work
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
@@ -73,7 +75,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
 }
 
 fn survey(args: &Args, global: &Global) -> Outcome<Findings> {
-    let mut survey = Survey::new(games(args)?).settings(global.settings());
+    let mut survey = Survey::new(games(args)?).settings(args.budget.settings(global));
     if let Some(last) = args.limit.or(args.time.is_none().then_some(DEFAULT_LIMIT)) {
         survey = survey.last_heap(last);
     }
@@ -87,9 +89,15 @@ fn survey(args: &Args, global: &Global) -> Outcome<Findings> {
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
     let shown = bar.clone();
     interrupt::catch();
-    let findings = survey.run(&args.out, move |done, total| {
-        shown.set_length(total as u64);
-        shown.set_position(done as u64);
+    let findings = survey.run_observed(&args.out, move |update| {
+        match update {
+            Update::Count { done, total, .. } => {
+                shown.set_length(total as u64);
+                shown.set_position(done as u64);
+            }
+            Update::Warning(text) => shown.suspend(|| note(format_args!("warning: {text}"))),
+            _ => {}
+        }
         if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     bar.finish_and_clear();
@@ -119,18 +127,20 @@ fn games(args: &Args) -> Outcome<GameList> {
 }
 
 fn summarise(findings: &Findings, out: &mut Out) -> Outcome {
+    type Kind = fn(&Row) -> bool;
     let rows = findings.rows();
     let forms: std::collections::HashSet<_> =
         rows.iter().flat_map(|row| &row.standard_form).collect();
-    let kinds = [
-        (Status::Proved, "proved periodic"),
-        (Status::Apparent, "with an apparent period"),
-        (Status::None, "with no period found"),
-        (Status::Error, "failed"),
-        (Status::Pending, "not started"),
+    let kinds: [(Kind, &str); 6] = [
+        (|row| row.status == Status::Proved, "proved periodic"),
+        (|row| row.status == Status::Apparent && !row.is_unfinished(), "with an apparent period"),
+        (|row| row.status == Status::None && !row.is_unfinished(), "with no period found"),
+        (Row::is_unfinished, "unfinished"),
+        (|row| row.status == Status::Error, "failed"),
+        (|row| row.status == Status::Pending, "not started"),
     ];
-    let counts = kinds.into_iter().filter_map(|(status, words)| {
-        let count = rows.iter().filter(|row| row.status == status).count() as u64;
+    let counts = kinds.into_iter().filter_map(|(is_of_kind, words)| {
+        let count = rows.iter().filter(|row| is_of_kind(row)).count() as u64;
         (count > 0).then(|| format!("; {} {words}", grouped(count)))
     });
     let (games, forms) = (counted(rows.len(), "game"), counted(forms.len(), "standard form"));

@@ -27,6 +27,9 @@ pub fn write_survey(findings: &Findings, folder: &Path) -> Result<Vec<PathBuf>> 
             out.into_inner()?.sync_all()?;
             fs::rename(&draft, &path)
         });
+        if written.is_err() {
+            let _ = fs::remove_file(&draft);
+        }
         written.map_err(Error::io(format!("cannot write {}", path.display())))?;
         Ok(path)
     };
@@ -53,7 +56,7 @@ fn csv(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
     let inert = |text: &str| {
         if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
     };
-    let columns: [(&str, Cell); 16] = [
+    let columns: [(&str, Cell); 17] = [
         ("game", &|row| inert(&row.game)),
         ("status", &|row| row.status.to_string()),
         ("period", &|row| cell(row.period)),
@@ -70,6 +73,7 @@ fn csv(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
         ("shift", &|row| cell(row.shift)),
         ("game_as_text", &|row| format!("{SPREADSHEET_PREFIX}{}", row.game)),
         ("note", &|row| cell(row.note.as_deref().map(inert))),
+        ("lower_bound", &|row| cell(row.lower_bound)),
     ];
     let mut table = csv::Writer::from_writer(out);
     table.write_record(columns.map(|(name, _)| name))?;
@@ -89,7 +93,7 @@ fn markdown(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
         (Some(standard), Some(shift @ 1..)) => format!("{standard}, shifted by {shift}"),
         (standard, _) => cell(standard.as_ref().filter(|standard| **standard != row.game)),
     };
-    let columns: [(&str, &str, Cell); 12] = [
+    let columns: [(&str, &str, Cell); 13] = [
         ("game", "---", &|row| row.game.clone()),
         ("same as", "---", &cousin),
         ("status", "---", &|row| row.status.to_string()),
@@ -102,6 +106,7 @@ fn markdown(findings: &Findings, out: &mut dyn Write) -> io::Result<()> {
         ("rare heaps", "--:", &|row| cell(row.rare_heaps)),
         ("last rare", "--:", &|row| cell(row.last_rare_heap)),
         ("note", "---", &|row| cell(row.note.as_ref())),
+        ("lower bound", "--:", &|row| cell(row.lower_bound)),
     ];
     let reach = cell(findings.limit().map(|limit| format!(" to heap {limit}")));
     let state = if findings.is_complete() { "" } else { " (unfinished)" };

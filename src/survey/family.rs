@@ -1,11 +1,15 @@
 //! Cousins, and their rows from one computation of their standard form.
 
-use indexmap::IndexMap;
+use std::path::{Path, PathBuf};
 
-use super::{GameList, Row, StandardForm, Status};
-use crate::period::{self, heaps_needed};
-use crate::values::Values;
-use crate::{Error, Game, Limit, Period, Result, Run, Stats, Verdict};
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+
+use super::list::GameList;
+use super::row::{Row, Status};
+use super::standard::StandardForm;
+use crate::period::{ClosedForm, heaps_needed};
+use crate::{Game, HeapSet, Mask, Period, Result, Run, Stats, Verdict};
 
 /// The games of a survey that share a standard form.
 pub(super) struct Family {
@@ -44,64 +48,68 @@ impl Family {
         }
     }
 
-    /// Looks for the period with `run`, which computes the standard form, up to heap `last`.
+    /// The table is named by the code, or by as much of it as suits a file name and a checksum.
+    pub fn table_in(&self, work: &Path) -> PathBuf {
+        let code = self.standard.to_string();
+        let plain = |c: &char| c.is_ascii_alphanumeric() || *c == '.';
+        let mut name: String = code.chars().filter(plain).take(60).collect();
+        if name != code {
+            name += &format!("-{:08x}", crc32fast::hash(code.as_bytes()));
+        }
+        work.join(name + ".sprague")
+    }
+
+    /// A row for each member, given the verdict on the first `heaps` heaps of the standard form.
     ///
-    /// It gives the number of heaps that the answer rests on, and a row for each member. Neither
-    /// depends on how much more the run happens to hold from earlier work.
-    pub fn examine(&self, run: &mut Run, last: u64, limit: Limit) -> Result<(u64, Vec<Row>)> {
-        let verdict = verdict_within(run, last, limit)?;
-        let held = run.heaps_computed().min(last.saturating_add(1));
-        let (status, period, heaps) = match verdict {
-            Verdict::Proved(period, _) => {
-                let needed = heaps_needed(&self.standard, period);
-                (Status::Proved, Some(period), needed.map_or(held, |needed| needed.min(held)))
-            }
-            Verdict::Apparent(period) => (Status::Apparent, Some(period), held),
-            Verdict::None => (Status::None, None, held),
+    /// The rows do not depend on how much more `run` happens to hold from earlier work.
+    pub fn rows(&self, run: &mut Run, verdict: &Verdict, heaps: u64) -> Result<Vec<Row>> {
+        let (status, period) = match *verdict {
+            Verdict::Proved(period, _) => (Status::Proved, Some(period)),
+            Verdict::Apparent(period) => (Status::Apparent, Some(period)),
+            Verdict::None => (Status::None, None),
         };
-        let mut stats_by_heaps: IndexMap<u64, Stats> = IndexMap::new();
+        // A cousin's preperiod is no less than the standard form's. It need not be greater, since
+        // the zeros may fit the period, so the shift adds nothing to the bound.
+        let lower_bound = run.lower_bound(heaps - 1)?;
+        let of_proof = heaps_of_proof(&self.standard, verdict);
+        let mut figures_by_heaps = IndexMap::new();
         let mut rows = Vec::new();
         for member in &self.members {
             // A cousin's row ends at the limit too, unless it must cover a proof.
-            let own =
-                if status == Status::Proved { heaps } else { heaps.saturating_sub(member.shift) };
-            let own = own.max(1);
-            if !stats_by_heaps.contains_key(&own) {
-                stats_by_heaps.insert(own, run.stats(own - 1)?);
-            }
+            let own = of_proof.unwrap_or(heaps.saturating_sub(member.shift)).max(1);
+            let figures = match figures_by_heaps.entry(own) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(Figures::of(run, own)?),
+            };
             let preperiod = period.map(|period| shifted_preperiod(run, period, member.shift));
             let row = Row {
                 status,
                 period: period.map(|found| found.period),
                 preperiod: preperiod.transpose()?,
                 saltus: period.map(|found| found.saltus),
+                heaps_computed: Some(own + member.shift),
+                lower_bound,
                 ..self.blank_row(member)
             };
-            rows.push(with_stats(row, &stats_by_heaps[&own], member.shift));
+            rows.push(figures.fill_in(row, member.shift));
         }
-        Ok((heaps, rows))
+        Ok(rows)
     }
 }
 
-/// What the heaps up to `last` show, even if the run's table remembers a proof from later ones.
-fn verdict_within(run: &mut Run, last: u64, limit: Limit) -> Result<Verdict> {
-    let verdict = run.period(limit.last_heap(last))?;
-    let Some(period) = verdict.proved() else { return Ok(verdict) };
-    let used = heaps_needed(run.game(), period).unwrap_or(u64::MAX).min(run.heaps_computed());
-    if used <= last.saturating_add(1) {
-        return Ok(verdict);
-    }
-    // These heaps are stored, so their values fit the widest table.
-    let mut values = Vec::new();
-    run.for_each(0..=last, |_, chunk| {
-        values.extend(chunk.iter().map(|&value| value as u32));
-        Ok::<(), Error>(())
-    })?;
-    Ok(period::examine(run.game(), Values::U32(&values)))
+/// The heaps, from 0, that a proved period rests on.
+pub(super) fn heaps_of_proof(game: &Game, verdict: &Verdict) -> Option<u64> {
+    let (found, figures) = (verdict.proved()?, verdict.proof()?.figures());
+    let figure = |name| figures.iter().find(|figure| figure.0 == name).map(|figure| figure.1);
+    let checked = || Some(figure("checked_below")? + figure("shift")?);
+    // A formula needs no heaps. Its row covers those that would prove it too, or else one period.
+    let by_theorem = || (found.period < 1 << 62).then(|| heaps_needed(game, found)).flatten();
+    let heaps = figure("lap_below").or_else(checked).or_else(by_theorem);
+    Some(heaps.unwrap_or(found.preperiod + found.period))
 }
 
 /// The preperiod of `shift` zeros followed by the values of `run`. The zeros may fit the period.
-fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
+pub(super) fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
     let mut preperiod = period.preperiod + shift;
     while (1..=shift).contains(&preperiod) {
         let partner = (preperiod - 1 + period.period).checked_sub(shift);
@@ -113,22 +121,50 @@ fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
     Ok(preperiod)
 }
 
-/// Fills in the figures of `shift` zeros followed by the heaps that `stats` describes.
-fn with_stats(row: Row, stats: &Stats, shift: u64) -> Row {
-    let (max_heap, max_value) = stats.largest();
-    let mut row = Row {
-        heaps_computed: Some(stats.last_heap + 1 + shift),
-        max_value: Some(max_value),
-        max_heap: Some(if max_value == 0 { 0 } else { max_heap + shift }),
-        ..row
-    };
-    if let (Some(mask), Some(rare)) = (stats.mask, &stats.rare) {
-        // To the standard form's mask the zeros are heaps -shift to -1, and only parity counts.
-        let zeros = || (0..shift).filter(|heap| mask.is_rare(shift - heap, 0));
-        row.mask = Some(mask.bits());
-        row.mask_uses_parity = Some(mask.uses_parity());
-        row.rare_heaps = Some(rare.count as u64 + zeros().count() as u64);
-        row.last_rare_heap = rare.last.map(|heap| heap + shift).or(zeros().next_back());
+/// What a row says of some first heaps of the standard form.
+struct Figures {
+    max_heap: u64,
+    max_value: u64,
+    rare: Option<(Mask, HeapSet)>,
+}
+
+impl Figures {
+    fn of(run: &mut Run, heaps: u64) -> Result<Self> {
+        // These values may be far too many to count. They climb by one every `least` heaps.
+        if let Some(ClosedForm::Range { least, most }) = ClosedForm::of(run.game()) {
+            let max_value = (least + most - 1) / least;
+            return Ok(Self { max_heap: max_value * least, max_value, rare: None });
+        }
+        // A window has counted all its heaps, and would have to replay them to count fewer.
+        if run.info().window.is_some() {
+            let all = Self::from(run.stats(run.heaps_computed() - 1)?);
+            let last_rare = all.rare.as_ref().and_then(|(_, rare)| rare.last);
+            if all.max_heap < heaps && last_rare < Some(heaps) {
+                return Ok(all);
+            }
+        }
+        run.stats(heaps - 1).map(Self::from)
     }
-    row
+
+    /// Completes the row of a game that has `shift` zeros before these heaps.
+    fn fill_in(&self, mut row: Row, shift: u64) -> Row {
+        row.max_value = Some(self.max_value);
+        row.max_heap = Some(if self.max_value == 0 { 0 } else { self.max_heap + shift });
+        if let Some((mask, rare)) = &self.rare {
+            // To the standard form's mask the zeros are heaps -shift to -1, and only parity counts.
+            let zeros = || (0..shift).filter(|heap| mask.is_rare(shift - heap, 0));
+            row.mask = Some(mask.bits());
+            row.mask_uses_parity = Some(mask.uses_parity());
+            row.rare_heaps = Some(rare.count as u64 + zeros().count() as u64);
+            row.last_rare_heap = rare.last.map(|heap| heap + shift).or(zeros().next_back());
+        }
+        row
+    }
+}
+
+impl From<Stats> for Figures {
+    fn from(stats: Stats) -> Self {
+        let (max_heap, max_value) = stats.largest();
+        Self { max_heap, max_value, rare: stats.mask.zip(stats.rare) }
+    }
 }

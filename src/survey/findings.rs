@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Row;
+use super::row::Row;
 use crate::Shard;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// The outcome of a survey or of one shard. It serializes as `survey.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Findings {
     scope: Scope,
     shard: Option<Shard>,
     complete: bool,
+    /// The checksum of everything else. Format 1 has none.
+    crc32: Option<u32>,
     /// For a shard, each row's place in the whole survey.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     positions: Vec<usize>,
@@ -35,13 +37,17 @@ pub(super) struct Scope {
     pub games_crc32: u32,
 }
 
-pub(super) fn checksum<'a>(codes: impl Iterator<Item = &'a String>) -> u32 {
+pub(super) fn checksum(lines: impl Iterator<Item = impl AsRef<str>>) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    for code in codes {
-        hasher.update(code.as_bytes());
+    for line in lines {
+        hasher.update(line.as_ref().as_bytes());
         hasher.update(b"\n");
     }
     hasher.finalize()
+}
+
+pub(super) fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("this is plain data")
 }
 
 /// Why shards cannot be merged.
@@ -58,7 +64,39 @@ impl Findings {
     ) -> Self {
         let positions = rows.keys().copied().filter(|_| shard.is_some()).collect();
         let rows = rows.into_values().collect();
-        Self { version: VERSION, scope, shard, complete, positions, rows }
+        let findings =
+            Self { version: VERSION, scope, shard, complete, crc32: None, positions, rows };
+        Self { crc32: Some(findings.checksum()), ..findings }
+    }
+
+    /// It covers the content and not its layout, so the file may be indented or copied as text.
+    fn checksum(&self) -> u32 {
+        let Self { version, scope, shard, complete, crc32: _, positions, rows } = self;
+        let head = json_line(&(version, scope, shard, complete, positions));
+        checksum([head].into_iter().chain(rows.iter().map(json_line)))
+    }
+
+    /// Reads a JSON file, and checks it as far as its format allows.
+    fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let findings: Self = serde_json::from_slice(bytes)
+            .map_err(|error| format!("this is not a shard's or a survey's JSON file ({error})"))?;
+        match (findings.version, findings.crc32) {
+            (1, None) => Ok(findings),
+            (VERSION, Some(stated)) if stated == findings.checksum() => Ok(findings),
+            (1 | VERSION, _) => Err("it fails its checksum, so it was changed or damaged; \
+                                     run its command again to write it afresh"
+                .into()),
+            (version, _) => Err(format!("format {version} is not known here")),
+        }
+    }
+
+    /// Whether the rows are the same, in the columns that both formats have.
+    fn agrees_with(&self, other: &Self) -> bool {
+        let early = |row: &Row| Row { lower_bound: None, ..row.clone() };
+        match self.version == other.version {
+            true => self.rows == other.rows,
+            false => self.rows.iter().map(early).eq(other.rows.iter().map(early)),
+        }
     }
 
     /// A row for each game, in the order in which the games were given.
@@ -83,7 +121,9 @@ impl Findings {
 
     /// Joins the shards in `sources`, which are their JSON files or folders that hold them.
     ///
-    /// Every shard must be there, finished, and of the same survey. Copies of one must agree.
+    /// # Errors
+    /// Unless every shard is there, finished, unchanged and of the same survey, and copies of one
+    /// agree.
     pub fn merge(sources: &[PathBuf]) -> Result<Self, MergeError> {
         let mut shards: BTreeMap<u32, Part> = BTreeMap::new();
         for path in
@@ -94,7 +134,9 @@ impl Findings {
             if let Some(other) = same_index.or(shards.values().next()) {
                 other.check_fits(&part)?;
             }
-            shards.insert(part.shard.index(), part);
+            if same_index.is_none_or(|other| other.findings.version < part.findings.version) {
+                shards.insert(part.shard.index(), part);
+            }
         }
         let first = shards.values().next().ok_or(MergeError("no shards were given".into()))?;
         let (scope, count) = (first.findings.scope.clone(), first.shard.count());
@@ -130,12 +172,8 @@ struct Part {
 impl Part {
     fn read(path: PathBuf) -> Result<Self, MergeError> {
         let bytes = fs::read(&path).map_err(|error| fault(&path, error))?;
-        let findings: Findings = serde_json::from_slice(&bytes)
-            .map_err(|error| fault(&path, format!("this is not a shard's JSON file ({error})")))?;
+        let findings = Findings::parse(&bytes).map_err(|problem| fault(&path, problem))?;
         match findings.shard {
-            _ if findings.version != VERSION => {
-                Err(fault(&path, format!("format {} is not known here", findings.version)))
-            }
             None => Err(fault(&path, "this is a whole survey, not a shard")),
             Some(shard) if !findings.complete => {
                 Err(fault(&path, format!("shard {shard} is unfinished; run it again")))
@@ -152,7 +190,7 @@ impl Part {
             "they come from different lists of games"
         } else if ours.scope != theirs.scope {
             "they were run with different limits"
-        } else if self.shard == other.shard && ours.rows != theirs.rows {
+        } else if self.shard == other.shard && !ours.agrees_with(theirs) {
             "they are the same shard with different rows"
         } else {
             return Ok(());

@@ -1,34 +1,86 @@
-//! The record of finished work, from which a survey resumes: a line of JSON for each attempt.
+//! The record from which a survey resumes: lines of JSON, each with its checksum.
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Row;
+use super::row::Row;
 use crate::table::{Locked, try_lock};
 use crate::{Error, Result};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+
+/// The last key of a line. Its value is the CRC-32 of the bytes before it.
+const CHECKSUM_KEY: &str = ",\"crc32\":";
 
 /// What is known about one family.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
-    version: u32,
     pub standard: String,
-    /// The heaps of the standard form that the rows rest on.
+    /// The heaps of the standard form that were reached.
     pub heaps: u64,
-    /// The time spent on the family, over all sittings.
+    /// The time spent on the family, however often the survey was stopped.
     pub seconds: f64,
+    /// The rows of those heaps, or none if they are still to be derived.
     pub rows: Vec<Row>,
 }
 
 impl Entry {
     pub fn new(standard: String) -> Self {
-        Self { version: VERSION, standard, heaps: 0, seconds: 0.0, rows: Vec::new() }
+        Self { standard, heaps: 0, seconds: 0.0, rows: Vec::new() }
     }
+
+    pub fn time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.seconds).unwrap_or_default()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+/// What a journal held when it was opened.
+#[derive(Default)]
+pub(super) struct Past {
+    /// The latest entry of each standard form.
+    pub entries: HashMap<String, Entry>,
+    pub warnings: Vec<String>,
+}
+
+impl Past {
+    /// Takes in a line, unless it is damaged.
+    fn read(&mut self, bytes: &[u8]) -> Option<()> {
+        let Line { version, content: mut entry } =
+            serde_json::from_slice::<Line<Entry>>(bytes).ok()?;
+        match (version, checksum_holds(bytes)) {
+            // Format 1 has no checksums, so only the extent of its work is believed.
+            (1, None) => entry.rows.clear(),
+            (VERSION, Some(true)) => {}
+            // A later format is left for the program that wrote it.
+            (_, Some(true)) => return Some(()),
+            _ => return None,
+        }
+        self.entries.insert(entry.standard.clone(), entry);
+        Some(())
+    }
+}
+
+/// Whether a line has the checksum that it states, if it states one.
+fn checksum_holds(line: &[u8]) -> Option<bool> {
+    let (content, rest) = line.split_at(memchr::memmem::rfind(line, CHECKSUM_KEY.as_bytes())?);
+    Some(rest.trim_ascii_end() == ending(content).as_bytes())
+}
+
+fn ending(content: &[u8]) -> String {
+    format!("{CHECKSUM_KEY}{}}}", crc32fast::hash(content))
 }
 
 pub(super) struct Journal {
@@ -37,33 +89,64 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens or starts a journal, and gives the latest entry of each standard form.
+    /// Opens or starts a journal.
     ///
-    /// A line that was torn by a crash is passed over, so that its work is done again.
-    pub fn open(path: &Path) -> Result<(Self, HashMap<String, Entry>)> {
+    /// A line that was changed, or torn by a crash, is dropped, so that its work is done again.
+    pub fn open(path: &Path) -> Result<(Self, Past)> {
         let failed = || Error::io(format!("cannot use {}", path.display()));
         let file = File::options().read(true).append(true).create(true).open(path);
-        let file = file.map_err(failed())?;
-        if try_lock(&file, false) == Locked::Theirs {
-            let problem = "another survey is at work here; wait for it, or use another folder";
-            return Err(Error::Table { path: path.into(), problem: problem.into() });
-        }
-        let mut entries = HashMap::new();
-        for line in BufReader::new(&file).split(b'\n') {
-            let entry = serde_json::from_slice::<Entry>(&line.map_err(failed())?).ok();
-            if let Some(entry) = entry.filter(|entry| entry.version == VERSION) {
-                entries.insert(entry.standard.clone(), entry);
+        let (file, mut past) = (file.map_err(failed())?, Past::default());
+        match try_lock(&file, false) {
+            Locked::Ours => {}
+            Locked::Theirs => {
+                let problem = "another survey is at work here; wait for it, or use another folder";
+                return Err(Error::Table { path: path.into(), problem: problem.into() });
             }
+            Locked::Unsupported => past.warnings.push(format!(
+                "the file system of {} has no locks, so take care that only one survey writes it",
+                path.display()
+            )),
+        }
+        let (mut damaged, mut numbers, mut start) = (Vec::new(), Vec::new(), 0);
+        for (number, line) in (1..).zip(BufReader::new(&file).split(b'\n')) {
+            let line = line.map_err(failed())?;
+            let end = start + line.len() as u64;
+            if !line.trim_ascii().is_empty() && past.read(&line).is_none() {
+                damaged.push(start..end);
+                numbers.push(number);
+            }
+            start = end + 1;
+        }
+        if let [first, more @ ..] = &numbers[..] {
+            let more =
+                if more.is_empty() { "".into() } else { format!(" and {} more", more.len()) };
+            past.warnings.push(format!(
+                "{}: dropped damaged line {first}{more}; that work is recomputed",
+                path.display()
+            ));
+            blank(path, damaged).map_err(failed())?;
         }
         (&file).write_all(b"\n").map_err(failed())?;
-        Ok((Self { file, path: path.into() }, entries))
+        Ok((Self { file, path: path.into() }, past))
     }
 
-    /// Adds an entry. Threads need no lock for this, since each line is appended in one write.
-    pub fn record(&self, entry: &Entry) -> Result<()> {
-        let mut line = serde_json::to_vec(entry).expect("an entry is plain data");
-        line.push(b'\n');
+    /// Adds a line. Threads need no lock for this, since each is appended in one write.
+    pub fn record(&self, content: &Entry) -> Result<()> {
+        let line = Line { version: VERSION, content };
+        let mut line = serde_json::to_vec(&line).expect("a line is plain data");
+        line.pop();
+        line.extend(ending(&line).bytes().chain(*b"\n"));
         let failed = Error::io(format!("cannot write {}", self.path.display()));
         (&self.file).write_all(&line).map_err(failed)
     }
+}
+
+/// Writes spaces over these bytes. A new file in the journal's place would not have its lock.
+fn blank(path: &Path, places: Vec<Range<u64>>) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    for place in places {
+        file.seek(SeekFrom::Start(place.start))?;
+        file.write_all(&vec![b' '; (place.end - place.start) as usize])?;
+    }
+    Ok(())
 }

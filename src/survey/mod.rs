@@ -14,17 +14,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod family;
 mod findings;
+mod job;
 mod journal;
 mod list;
 mod row;
-mod sitting;
+mod schedule;
 mod standard;
+mod tracker;
+mod turn;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use findings::{Findings, MergeError};
@@ -32,39 +37,41 @@ pub use list::GameList;
 pub(crate) use row::SPREADSHEET_PREFIX;
 pub use row::{Row, Status};
 pub use standard::StandardForm;
+pub use tracker::Update;
 
+use self::budget::Budget;
 use self::family::Family;
 use self::findings::Scope;
+use self::job::Job;
 use self::journal::Journal;
-use self::sitting::{Job, Pulse, Sitting};
+use self::schedule::Schedule;
+use self::tracker::Tracker;
 use crate::{Error, Result, Settings, Shard};
 
 /// Games, and a budget for each. Without a budget, a game is computed until its period is proved.
 #[derive(Clone, Debug)]
 pub struct Survey {
     games: GameList,
-    last_heap: Option<u64>,
-    time: Option<Duration>,
+    budget: Budget,
     shard: Option<Shard>,
-    settings: Settings,
 }
 
 impl Survey {
     /// A survey of `games`.
     pub fn new(games: GameList) -> Self {
-        Self { games, last_heap: None, time: None, shard: None, settings: Settings::default() }
+        Self { games, budget: Budget::default(), shard: None }
     }
 
     /// Computes no heap past this one.
     #[must_use]
     pub fn last_heap(self, heap: u64) -> Self {
-        Self { last_heap: Some(heap), ..self }
+        Self { budget: Budget { last_heap: Some(heap), ..self.budget }, ..self }
     }
 
-    /// Spends about this long on each game at most, counted over all sittings.
+    /// Spends about this long on each game at most, however often the survey is stopped.
     #[must_use]
     pub fn time(self, time: Duration) -> Self {
-        Self { time: Some(time), ..self }
+        Self { budget: Budget { time: Some(time), ..self.budget }, ..self }
     }
 
     /// Does only this part of the survey. [`Findings::merge`] joins the parts.
@@ -75,44 +82,72 @@ impl Survey {
         Self { shard: Some(shard), ..self }
     }
 
-    /// Computes with these settings. Their threads are shared out among the games.
+    /// Computes with these settings. Their threads and their memory are shared out among the games.
     #[must_use]
     pub fn settings(self, settings: Settings) -> Self {
-        Self { settings, ..self }
+        Self { budget: Budget { settings, ..self.budget }, ..self }
     }
 
     /// Runs the survey, keeping its work in `folder/work` and going on from what is there.
     ///
     /// `observer` is called often with the number of standard forms done and their total. If it
     /// breaks, the work is saved and the findings are incomplete. A game that fails gets a row that
-    /// says so; only a folder that cannot be used is an error.
+    /// says so.
+    ///
+    /// # Errors
+    /// If the folder cannot be used, or the memory budget is too small for any game.
     pub fn run(
         &self,
         folder: &Path,
         observer: impl Fn(usize, usize) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Result<Findings> {
-        let work = folder.join("work");
+        self.run_observed(folder, move |update| match update {
+            Update::Count { done, total } => observer(done, total),
+            _ => ControlFlow::Continue(()),
+        })
+    }
+
+    /// The same, with an observer that gets every [`Update`]. Any thread may call it.
+    ///
+    /// # Errors
+    /// As for [`Survey::run`].
+    pub fn run_observed(
+        &self,
+        folder: &Path,
+        observer: impl Fn(Update<'_>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Result<Findings> {
+        let (budget, work) = (&self.budget, folder.join("work"));
+        let slots = budget.slots(self.games.entries.len())?;
         std::fs::create_dir_all(&work)
             .map_err(Error::io(format!("cannot make {}", work.display())))?;
-        let (journal, mut known) =
+        let (journal, mut past) =
             Journal::open(&work.join(findings::file_stem(self.shard) + ".jsonl"))?;
         let ours = |family: usize| self.shard.is_none_or(|shard| shard.holds(family));
         let mut jobs = Vec::new();
         for (index, family) in Family::gather(&self.games).into_iter().enumerate() {
             if ours(index) {
-                let entry = known.remove(&family.standard.to_string());
-                jobs.push(Job::new(family, entry));
+                let entry = past.entries.remove(&family.standard.to_string());
+                jobs.push(Job::new(family, entry, budget));
             }
         }
-        let pulse = Pulse::new(Box::new(observer), jobs.len());
-        let sitting = Sitting { survey: self, work: &work, journal, pulse };
-        sitting.work_on(&mut jobs);
+        let done = jobs.iter().filter(|job| job.task(budget).is_none()).count();
+        let tracker = Arc::new(Tracker::new(Box::new(observer), journal, done, jobs.len()));
+        for warning in &past.warnings {
+            tracker.tell(Update::Warning(warning));
+        }
+        let schedule = Schedule { budget, slots, work: &work, tracker };
+        schedule.work_on(&mut jobs);
+        schedule.tracker.finish()?;
 
-        let mut rows: BTreeMap<_, _> = jobs.iter().flat_map(|job| sitting.rows(job)).collect();
+        let (mut rows, mut complete) = (BTreeMap::new(), true);
+        for job in jobs {
+            let is_done = schedule.task(&job).is_none();
+            rows.extend(job.rows(budget, is_done));
+            complete &= is_done;
+        }
         if ours(0) {
             rows.extend(self.unreadable_rows());
         }
-        let complete = jobs.iter().all(|job| sitting.is_done(job));
         Ok(Findings::new(self.scope(), self.shard, complete, rows))
     }
 
@@ -125,8 +160,8 @@ impl Survey {
 
     fn scope(&self) -> Scope {
         Scope {
-            limit: self.last_heap,
-            time_ms: self.time.map(|time| time.as_millis().try_into().unwrap_or(u64::MAX)),
+            limit: self.budget.last_heap,
+            time_ms: self.budget.time.map(|time| time.as_millis().try_into().unwrap_or(u64::MAX)),
             games: self.games.entries.len(),
             games_crc32: findings::checksum(self.games.entries.keys()),
         }

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 /// Put before a code, it keeps a spreadsheet from reading the code as a number.
 pub(crate) const SPREADSHEET_PREFIX: &str = "game ";
 
+/// The notes of rows that stop short of the last heap.
+pub(super) const OUT_OF_TIME: &str = "out of time";
+pub(super) const UNFINISHED: &str = "unfinished";
+
 /// How far a survey got with a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -65,4 +69,13 @@ pub struct Row {
     pub shift: Option<u64>,
     /// What went wrong, or why the row stops short of the limit.
     pub note: Option<String>,
+    /// A proved bound: any period has preperiod + period >= this. It is absent once one is proved.
+    pub lower_bound: Option<u64>,
+}
+
+impl Row {
+    /// Whether the survey was stopped while this game still had some of its budget.
+    pub fn is_unfinished(&self) -> bool {
+        self.note.as_deref() == Some(UNFINISHED)
+    }
 }

@@ -83,6 +83,10 @@ fn a_higher_limit_goes_on_and_a_lower_one_looks_back() {
         let line = format!("0.77 0.356 0.16 0.6 0.37 --limit {limit}");
         assert_eq!(table(&line, &folder), table(&format!("{line} --threads 1"), &Folder::new()));
     }
+    for limit in [250, 300, 1000, 280, 100] {
+        let line = format!("0.9C 0.3F allbut:2,3,5 sub:1..200 --limit {limit}");
+        assert_eq!(table(&line, &folder), table(&line, &Folder::new()));
+    }
     let kept =
         Run::open(&"0.37".parse().unwrap(), folder.path("work/0.37.sprague"), &Settings::default());
     assert!(kept.unwrap().heaps_computed() > 20_000);
@@ -96,9 +100,129 @@ fn finished_games_are_not_opened_again_even_after_a_torn_write() {
     folder.write("work/survey.jsonl", folder.read("work/survey.jsonl") + r#"{"version":1,"sta"#);
     assert_eq!(table("0.16 0.77 --limit 10000", &folder), csv);
 
-    assert_eq!(survey("0.16 0.77 0.167 --limit 11000", &folder.path("")).code, Some(1));
+    assert_eq!(folder.read("work/0.16.sprague"), "not a table");
+}
+
+#[test]
+fn a_damaged_table_is_repaired_and_an_unusable_one_is_set_aside() {
+    let (folder, line) = (Folder::new(), "0.16 0.167 --limit 12000");
+    table("0.16 0.167 --limit 10000", &folder);
+    folder.write("work/0.16.sprague", "not a table");
+    let mut bytes = std::fs::read(folder.path("work/0.167.sprague")).unwrap();
+    let mut run = Run::new(&"0.167".parse().unwrap(), &Settings::default()).unwrap();
+    let values: Vec<_> =
+        run.values(5000..=5100).unwrap().iter().map(|&value| value as u8).collect();
+    let place = bytes.windows(values.len()).position(|stored| stored == values).unwrap();
+    bytes[place] ^= 1;
+    folder.write("work/0.167.sprague", bytes);
+
+    let ended = survey(line, &folder.path(""));
+    assert!(ended.code == Some(0) && ended.stderr.contains("it is repaired"), "{}", ended.stderr);
+    assert_eq!(folder.read("work/0.16.unusable"), "not a table");
+    assert_eq!(folder.read("survey.csv"), table(line, &Folder::new()));
+}
+
+#[test]
+fn a_changed_line_of_the_journal_is_recomputed() {
+    let folder = Folder::new();
+    let csv = table("kayles", &folder);
+    for (from, to) in [(r#""period":12"#, r#""period":13"#), (r#""version":2"#, r#""version":1"#)] {
+        folder.write("work/survey.jsonl", folder.read("work/survey.jsonl").replace(from, to));
+        assert!(survey("kayles", &folder.path("")).stderr.contains("dropped damaged line"));
+        assert_eq!(folder.read("survey.csv"), csv);
+        assert_eq!(survey("kayles", &folder.path("")).stderr, "");
+    }
+}
+
+/// The command behind the fixtures, each of which was made by a program of its format.
+const STORED: &str = "0.77 0.07 0.137 0.6 0.167 sub:1..3 --limit 9000";
+
+fn fixture(name: &str) -> String {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/reports/surveys");
+    std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
+}
+
+#[test]
+fn journals_of_every_format_resume() {
+    let expected = table(STORED, &Folder::new());
+    let changed = fixture("v1.jsonl").replace(r#""period":12"#, r#""period":13"#);
+    for (journal, is_believed) in
+        [(fixture("v1.jsonl"), false), (changed, false), (fixture("v2.jsonl"), true)]
+    {
+        let folder = Folder::new();
+        std::fs::create_dir(folder.path("work")).unwrap();
+        folder.write("work/survey.jsonl", &journal);
+        // With no time left, the rows can come only from the work that the journal records.
+        assert_eq!(table(&format!("{STORED} --time 0s"), &folder), expected);
+        assert_eq!(folder.read("work/survey.jsonl").trim() == journal.trim(), is_believed);
+    }
+}
+
+#[test]
+fn shards_of_every_format_merge() {
+    let whole = Folder::new();
+    table(STORED, &whole);
+    for formats in [[1, 1], [1, 2], [2, 2]] {
+        let folder = Folder::new();
+        for (index, format) in (1..).zip(formats) {
+            let name = format!("shard-{index}-of-2.json");
+            folder.write(&name, fixture(&format!("v{format}-{name}")));
+        }
+        table("--merge", &folder);
+        let (mut merged, expected) = (rows(&folder), rows(&whole));
+        for (place, row) in merged.as_array_mut().unwrap().iter_mut().enumerate() {
+            if formats.contains(&1) {
+                row["lower_bound"] = expected[place]["lower_bound"].clone();
+            }
+        }
+        assert_eq!(merged, expected, "{formats:?}");
+    }
+}
+
+#[test]
+fn a_lower_bound_never_exceeds_the_truth() {
+    let found = |last| {
+        let mut games = GameList::default();
+        for pattern in ["?.??", "0.0??", "0.3F", "0.9C"] {
+            games.add(pattern).unwrap();
+        }
+        let survey = Survey::new(games).last_heap(last);
+        survey.run(Folder::new().0.path(), |_, _| ControlFlow::Continue(())).unwrap()
+    };
+    let (truth, mut checked) = (found(1000), 0);
+    for last in [0, 1, 2, 3, 5, 9, 30, 90] {
+        for (row, solved) in found(last).rows().iter().zip(truth.rows()) {
+            assert_eq!(row.lower_bound.is_none(), row.status == Status::Proved, "{row:?}");
+            if let (Some(bound), Status::Proved) = (row.lower_bound, solved.status) {
+                assert!(bound <= solved.preperiod.unwrap() + solved.period.unwrap(), "{row:?}");
+                checked += 1;
+            }
+        }
+    }
+    let officers = truth.rows().iter().find(|row| row.game == "0.6").unwrap();
+    assert!(checked > 500 && officers.lower_bound > Some(980));
+}
+
+#[test]
+fn one_budget_of_memory_covers_the_survey() {
+    let folder = Folder::new();
+    let refused = survey("kayles --memory 1MB", &folder.path(""));
+    assert!(refused.code == Some(2) && refused.stderr.contains("--memory"));
+    let ended = survey("sub:squares kayles --limit 1e9 --memory 7MB", &folder.path(""));
+    assert!(ended.code == Some(1) && ended.stderr.contains("the budget is"), "{}", ended.stderr);
     let rows = rows(&folder);
-    assert_eq!([0, 1, 2].map(|at| &rows[at]["status"]), ["error", "proved", "none"]);
+    assert_eq!([&rows[0]["status"], &rows[1]["status"]], ["error", "proved"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_is_an_error_with_its_reason() {
+    let (folder, script) = (Folder::new(), r#"ulimit -f 4; "$0" survey '0.??' -n 100 --out "$1""#);
+    let arguments = ["-c", script, env!("CARGO_BIN_EXE_sprague"), &folder.path("")];
+    let ended = std::process::Command::new("sh").args(arguments).output().unwrap();
+    assert_eq!(ended.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("too large"));
+    assert_eq!(table("0.?? -n 100", &folder), table("0.?? -n 100", &Folder::new()));
 }
 
 #[cfg(unix)]
@@ -134,9 +258,11 @@ fn a_survey_resumes_after_a_signal() {
 #[test]
 fn a_time_budget_is_spent_once() {
     let folder = Folder::new();
-    let csv = table("0.06 --time 100ms", &folder);
-    assert!(csv.contains("out of time"));
-    assert_eq!(table("0.06 --time 100ms", &folder), csv);
+    for line in ["0.06 --time 100ms", "0.7 --time 0s"] {
+        let csv = table(line, &folder);
+        assert!(csv.contains("out of time"));
+        assert_eq!(table(line, &folder), csv);
+    }
 }
 
 #[test]
@@ -173,6 +299,8 @@ fn shards_merge_into_the_whole_or_not_at_all() {
     shard("0.?? --limit 200 --shard 2/3", &folder);
 
     let second = folder.read("shard-2-of-3.json");
+    let unchecked =
+        second.replace(r#""version":2"#, r#""version":1"#).replace("\"crc32", "\"other");
     for (from, to, cause) in [
         (r#""saltus":0"#, r#""saltus":1"#, "different rows"),
         (r#""complete":true"#, r#""complete":false"#, "unfinished"),
@@ -180,6 +308,8 @@ fn shards_merge_into_the_whole_or_not_at_all() {
         ("]}", "", "not a shard"),
     ] {
         other.write("shard-2-of-3.json", second.replace(from, to));
+        assert!(refusal().contains(if to.is_empty() { cause } else { "fails its checksum" }));
+        other.write("shard-2-of-3.json", unchecked.replace(from, to));
         assert!(refusal().contains(cause), "{cause}");
     }
     other.write("shard-2-of-3.json", &second);
