@@ -21,7 +21,7 @@ pub use listing::{Format, Listing};
 pub use plot::Picture;
 pub use rows::write_rows;
 pub use sequence::Sequence;
-pub use tables::write_survey;
+pub use tables::{SurveyTable, write_survey};
 pub(crate) use writer::Writer;
 
 use crate::{Error, Limit, Result, Run, Verdict};

@@ -17,6 +17,10 @@ pub(super) struct Budget {
     pub last_heap: Option<u64>,
     /// The time for each game.
     pub time: Option<Duration>,
+    /// The wall time for the whole survey.
+    pub total_time: Option<Duration>,
+    /// Whether each game keeps only a small window.
+    pub window: bool,
     pub settings: Settings,
 }
 
@@ -27,7 +31,7 @@ impl Budget {
     }
 
     pub fn is_timed(&self) -> bool {
-        self.time.is_some()
+        self.time.or(self.total_time).is_some()
     }
 
     /// The slots of a survey of so many games.

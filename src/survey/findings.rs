@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::cousin::shortest_cousin;
 use super::row::Row;
-use crate::Shard;
+use crate::{Error, Shard};
 
 const VERSION: u32 = 2;
 
@@ -15,6 +17,8 @@ const VERSION: u32 = 2;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Findings {
     version: u32,
+    /// The name and version of the program that wrote it. Format 1 has none.
+    program: Option<String>,
     #[serde(flatten)]
     scope: Scope,
     shard: Option<Shard>,
@@ -25,6 +29,9 @@ pub struct Findings {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     positions: Vec<usize>,
     rows: Vec<Row>,
+    /// These differ from run to run, so they are no part of the rows or of the file.
+    #[serde(skip)]
+    pub(super) times: Vec<(String, Duration)>,
 }
 
 /// What all shards of one survey agree on.
@@ -33,6 +40,9 @@ pub(super) struct Scope {
     pub limit: Option<u64>,
     /// Whole milliseconds, which JSON keeps exactly.
     pub time_ms: Option<u64>,
+    pub total_time_ms: Option<u64>,
+    #[serde(default)]
+    pub window: bool,
     pub games: usize,
     pub games_crc32: u32,
 }
@@ -63,16 +73,22 @@ impl Findings {
         rows: BTreeMap<usize, Row>,
     ) -> Self {
         let positions = rows.keys().copied().filter(|_| shard.is_some()).collect();
-        let rows = rows.into_values().collect();
+        let mut rows: Vec<Row> = rows.into_values().collect();
+        for row in &mut rows {
+            row.shortest_cousin =
+                row.standard_form.as_ref().map(|form| shortest_cousin(&row.game, form));
+        }
+        let program = Some(concat!("sprague ", env!("CARGO_PKG_VERSION")).into());
+        let (version, crc32, times) = (VERSION, None, Vec::new());
         let findings =
-            Self { version: VERSION, scope, shard, complete, crc32: None, positions, rows };
+            Self { version, program, scope, shard, complete, crc32, positions, rows, times };
         Self { crc32: Some(findings.checksum()), ..findings }
     }
 
     /// It covers the content and not its layout, so the file may be indented or copied as text.
     fn checksum(&self) -> u32 {
-        let Self { version, scope, shard, complete, crc32: _, positions, rows } = self;
-        let head = json_line(&(version, scope, shard, complete, positions));
+        let Self { version, program, scope, shard, complete, positions, rows, .. } = self;
+        let head = json_line(&(version, program, scope, shard, complete, positions));
         checksum([head].into_iter().chain(rows.iter().map(json_line)))
     }
 
@@ -92,7 +108,7 @@ impl Findings {
 
     /// Whether the rows are the same, in the columns that both formats have.
     fn agrees_with(&self, other: &Self) -> bool {
-        let early = |row: &Row| Row { lower_bound: None, ..row.clone() };
+        let early = |row: &Row| Row { lower_bound: None, shortest_cousin: None, ..row.clone() };
         match self.version == other.version {
             true => self.rows == other.rows,
             false => self.rows.iter().map(early).eq(other.rows.iter().map(early)),
@@ -102,6 +118,20 @@ impl Findings {
     /// A row for each game, in the order in which the games were given.
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    /// Each standard form, with the time spent on it. Findings that were read or merged have none.
+    pub fn times(&self) -> &[(String, Duration)] {
+        &self.times
+    }
+
+    /// Reads the JSON file of a survey or a shard.
+    ///
+    /// # Errors
+    /// If it cannot be read, is no such file, or fails its checksum.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let bytes = fs::read(path).map_err(Error::io(format!("cannot read {}", path.display())))?;
+        Self::parse(&bytes).map_err(|problem| Error::Table { path: path.into(), problem })
     }
 
     /// The last heap that was asked for.

@@ -13,6 +13,9 @@ pub(super) const QUICK_LOOK_HEAP: u64 = 1 << 13;
 /// The longest quick look, so that one slow game does not hold up the cheap ones.
 const QUICK_LOOK_TIME: Duration = Duration::from_millis(250);
 
+/// The work on each heap beside that on its rare heaps, counted in rare heaps.
+const OVERHEAD: u64 = 32;
+
 /// What a family's next turn is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Task {
@@ -84,7 +87,17 @@ impl Job {
 
     /// The job of least rank goes next. That is the cheapest: of the games that got furthest in the
     /// quick look, the one with the fewest rare heaps. Games that need more memory wait for the end.
-    pub fn rank(&self) -> [u64; 3] {
+    ///
+    /// Under a total time, it is the job that is furthest behind its share. Each rare heap makes
+    /// heaps dearer and a period less likely, so the share falls with the square of their number.
+    pub fn rank(&self, budget: &Budget) -> [u64; 3] {
+        if let (Some(_), Some(row)) = (budget.total_time, self.entry.rows.first()) {
+            // An apparent period is soon proved or refuted, if a theorem covers the game.
+            let is_near = row.status == Status::Apparent && self.family.standard.octal().is_some();
+            let rare = if is_near { 0 } else { row.rare_heaps.unwrap_or(self.entry.heaps / 2) };
+            let behind = self.entry.seconds * ((rare + OVERHEAD) as f64).powi(2);
+            return [u64::MAX, behind as u64, 0];
+        }
         let rare = self.entry.rows.first().and_then(|row| row.rare_heaps);
         [self.slots as u64, QUICK_LOOK_HEAP.saturating_sub(self.entry.heaps), rare.unwrap_or(0)]
     }

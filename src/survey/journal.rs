@@ -40,6 +40,20 @@ impl Entry {
     }
 }
 
+/// The part of a total time that one list of games has spent.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Spent {
+    pub games_crc32: u32,
+    pub total_seconds: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Entry(Entry),
+    Spent(Spent),
+}
+
 #[derive(Serialize, Deserialize)]
 struct Line<T> {
     version: u32,
@@ -52,23 +66,30 @@ struct Line<T> {
 pub(super) struct Past {
     /// The latest entry of each standard form.
     pub entries: HashMap<String, Entry>,
+    /// The seconds of total time, by the checksum of the list of games that spent them.
+    pub spent: HashMap<u32, f64>,
     pub warnings: Vec<String>,
 }
 
 impl Past {
     /// Takes in a line, unless it is damaged.
     fn read(&mut self, bytes: &[u8]) -> Option<()> {
-        let Line { version, content: mut entry } =
-            serde_json::from_slice::<Line<Entry>>(bytes).ok()?;
-        match (version, checksum_holds(bytes)) {
+        let Line { version, content } = serde_json::from_slice(bytes).ok()?;
+        match (version, checksum_holds(bytes), content) {
             // Format 1 has no checksums, so only the extent of its work is believed.
-            (1, None) => entry.rows.clear(),
-            (VERSION, Some(true)) => {}
+            (1, None, Content::Entry(entry)) => {
+                self.entries.insert(entry.standard.clone(), Entry { rows: Vec::new(), ..entry });
+            }
+            (VERSION, Some(true), Content::Entry(entry)) => {
+                self.entries.insert(entry.standard.clone(), entry);
+            }
+            (VERSION, Some(true), Content::Spent(spent)) => {
+                self.spent.insert(spent.games_crc32, spent.total_seconds);
+            }
             // A later format is left for the program that wrote it.
-            (_, Some(true)) => return Some(()),
+            (_, Some(true), _) => {}
             _ => return None,
         }
-        self.entries.insert(entry.standard.clone(), entry);
         Some(())
     }
 }
@@ -131,7 +152,7 @@ impl Journal {
     }
 
     /// Adds a line. Threads need no lock for this, since each is appended in one write.
-    pub fn record(&self, content: &Entry) -> Result<()> {
+    pub fn record(&self, content: &impl Serialize) -> Result<()> {
         let line = Line { version: VERSION, content };
         let mut line = serde_json::to_vec(&line).expect("a line is plain data");
         line.pop();

@@ -15,6 +15,8 @@
 //! ```
 
 mod budget;
+mod check;
+mod cousin;
 mod family;
 mod findings;
 mod job;
@@ -32,6 +34,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use check::{Checked, FailedRow, ProvedRows};
 pub use findings::{Findings, MergeError};
 pub use list::GameList;
 pub(crate) use row::SPREADSHEET_PREFIX;
@@ -43,7 +46,7 @@ use self::budget::Budget;
 use self::family::Family;
 use self::findings::Scope;
 use self::job::Job;
-use self::journal::Journal;
+use self::journal::{Journal, Spent};
 use self::schedule::Schedule;
 use self::tracker::Tracker;
 use crate::{Error, Result, Settings, Shard};
@@ -72,6 +75,20 @@ impl Survey {
     #[must_use]
     pub fn time(self, time: Duration) -> Self {
         Self { budget: Budget { time: Some(time), ..self.budget }, ..self }
+    }
+
+    /// Spends about this much wall time in all, most of it on the games with the fewest rare heaps.
+    ///
+    /// It is counted however often the survey is stopped. Each shard has this time for itself.
+    #[must_use]
+    pub fn total_time(self, time: Duration) -> Self {
+        Self { budget: Budget { total_time: Some(time), ..self.budget }, ..self }
+    }
+
+    /// Keeps only a small [window](crate::Run::keep_window) of each game that allows one.
+    #[must_use]
+    pub fn window(self) -> Self {
+        Self { budget: Budget { window: true, ..self.budget }, ..self }
     }
 
     /// Does only this part of the survey. [`Findings::merge`] joins the parts.
@@ -131,7 +148,12 @@ impl Survey {
             }
         }
         let done = jobs.iter().filter(|job| job.task(budget).is_none()).count();
-        let tracker = Arc::new(Tracker::new(Box::new(observer), journal, done, jobs.len()));
+        let scope = self.scope();
+        let total_seconds = past.spent.get(&scope.games_crc32).copied().unwrap_or(0.0);
+        let spent =
+            budget.total_time.map(|_| Spent { games_crc32: scope.games_crc32, total_seconds });
+        let tracker = Tracker::new(Box::new(observer), journal, done, jobs.len());
+        let tracker = Arc::new(tracker.with_clock(spent));
         for warning in &past.warnings {
             tracker.tell(Update::Warning(warning));
         }
@@ -139,16 +161,19 @@ impl Survey {
         schedule.work_on(&mut jobs);
         schedule.tracker.finish()?;
 
-        let (mut rows, mut complete) = (BTreeMap::new(), true);
+        let (mut rows, mut times, mut complete) = (BTreeMap::new(), Vec::new(), true);
         for job in jobs {
             let is_done = schedule.task(&job).is_none();
             rows.extend(job.rows(budget, is_done));
+            times.push((job.entry.standard.clone(), job.entry.time()));
             complete &= is_done;
         }
         if ours(0) {
             rows.extend(self.unreadable_rows());
         }
-        Ok(Findings::new(self.scope(), self.shard, complete, rows))
+        let mut findings = Findings::new(scope, self.shard, complete, rows);
+        findings.times = times;
+        Ok(findings)
     }
 
     fn unreadable_rows(&self) -> impl Iterator<Item = (usize, Row)> {
@@ -159,9 +184,12 @@ impl Survey {
     }
 
     fn scope(&self) -> Scope {
+        let milliseconds = |time: Duration| time.as_millis().try_into().unwrap_or(u64::MAX);
         Scope {
             limit: self.budget.last_heap,
-            time_ms: self.budget.time.map(|time| time.as_millis().try_into().unwrap_or(u64::MAX)),
+            time_ms: self.budget.time.map(milliseconds),
+            total_time_ms: self.budget.total_time.map(milliseconds),
+            window: self.budget.window,
             games: self.games.entries.len(),
             games_crc32: findings::checksum(self.games.entries.keys()),
         }

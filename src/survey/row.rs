@@ -12,7 +12,7 @@ pub(super) const OUT_OF_TIME: &str = "out of time";
 pub(super) const UNFINISHED: &str = "unfinished";
 
 /// How far a survey got with a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
@@ -71,6 +71,8 @@ pub struct Row {
     pub note: Option<String>,
     /// A proved bound: any period has preperiod + period >= this. It is absent once one is proved.
     pub lower_bound: Option<u64>,
+    /// The shortest of the game, its standard form, and its cousins of up to four digits.
+    pub shortest_cousin: Option<String>,
 }
 
 impl Row {

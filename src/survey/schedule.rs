@@ -4,13 +4,21 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::budget::{Budget, Slots};
 use super::job::{Job, Task};
-use super::tracker::Tracker;
+use super::row::Status;
+use super::tracker::{Tracker, Update};
 use super::turn::Turn;
 use crate::{Error, ErrorKind};
+
+/// Under a total time, a turn doubles its game's time. It takes at least this, or a sixty-fourth of
+/// the total if that is less, since each turn has to open a table.
+const SHORTEST_TURN: Duration = Duration::from_secs(1);
+
+/// It takes at most one part in this many of the total, so that the shares come out about right.
+const FEWEST_TURNS: u32 = 16;
 
 pub(super) struct Schedule<'a> {
     pub budget: &'a Budget,
@@ -37,7 +45,19 @@ impl Schedule<'_> {
 
     /// What `job` still has to do, and may.
     pub fn task(&self, job: &Job) -> Option<Task> {
-        job.task(self.budget)
+        let is_late = self.budget.total_time.is_some_and(|total| self.tracker.spent() >= total);
+        job.task(self.budget).filter(|&task| task == Task::Recall || !is_late)
+    }
+
+    /// The longest that this turn may take.
+    fn time_for(&self, job: &Job, task: Task) -> Option<Duration> {
+        let own = job.time_for(task, self.budget);
+        let Some(total) = self.budget.total_time.filter(|_| task == Task::Extend) else {
+            return own;
+        };
+        let shortest = SHORTEST_TURN.min(total / (4 * FEWEST_TURNS));
+        let turn = job.entry.time().clamp(shortest, total / FEWEST_TURNS);
+        own.into_iter().chain([turn, total.saturating_sub(self.tracker.spent())]).min()
     }
 
     /// Gives turns to the jobs until none has a task that is `wanted`.
@@ -45,7 +65,7 @@ impl Schedule<'_> {
         let task_of = |job: &Job| self.task(job).filter(|&task| wanted(task));
         let open = jobs.iter_mut().enumerate().filter(|(_, job)| task_of(job).is_some());
         let waiting: BTreeMap<_, _> =
-            open.map(|(number, job)| ((job.rank(), number), job)).collect();
+            open.map(|(number, job)| ((job.rank(self.budget), number), job)).collect();
         let (all, workers) = (self.slots.count, self.slots.count.min(waiting.len()));
         let (queue, changed) = (Mutex::new(Queue { waiting, free: all }), Condvar::new());
         let lock = || queue.lock().expect("no thread panics with this lock");
@@ -74,7 +94,7 @@ impl Schedule<'_> {
             let mut queue = lock();
             queue.free += held;
             if task_of(job).is_some() {
-                queue.waiting.insert((job.rank(), number), job);
+                queue.waiting.insert((job.rank(self.budget), number), job);
             }
             changed.notify_all();
         };
@@ -91,7 +111,7 @@ impl Schedule<'_> {
         let turn = Turn {
             family: &job.family,
             task,
-            time: job.time_for(task, self.budget),
+            time: self.time_for(job, task),
             table: job.family.table_in(self.work),
             settings: self.slots.settings(held),
             budget: self.budget,
@@ -108,6 +128,14 @@ impl Schedule<'_> {
             job.entry.seconds += started.elapsed().as_secs_f64();
         }
         self.tracker.record(&job.entry);
+        if task == Task::Extend {
+            let rows = job.entry.rows.iter().zip(&job.family.members);
+            let mut solved = rows.filter(|(row, _)| row.status == Status::Proved);
+            let proved = solved.next().and_then(|(row, member)| {
+                Some((row.period?, row.preperiod?.saturating_sub(member.shift)))
+            });
+            self.tracker.tell(Update::Paused { game: &job.family.standard, proved });
+        }
         self.tracker.count(job.task(self.budget).is_none().into());
     }
 }

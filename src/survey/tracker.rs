@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
-use super::journal::{Entry, Journal};
-use crate::{Error, Result};
+use super::journal::{Journal, Spent};
+use crate::{Error, Game, Result};
 
 /// News for whoever [follows](super::Survey::run_observed) a survey.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,22 @@ pub enum Update<'a> {
         done: usize,
         /// All the standard forms.
         total: usize,
+    },
+    /// A standard form that outlasted the quick look is being computed. This comes often.
+    #[non_exhaustive]
+    Working {
+        /// The standard form.
+        game: &'a Game,
+        /// The heaps done.
+        heaps: u64,
+    },
+    /// Its turn has ended.
+    #[non_exhaustive]
+    Paused {
+        /// The standard form.
+        game: &'a Game,
+        /// Its period and preperiod, if they are now proved.
+        proved: Option<(u64, u64)>,
     },
     /// Something that the user should know, such as damage that was mended.
     Warning(&'a str),
@@ -36,12 +52,33 @@ pub(super) struct Tracker {
     stopped: AtomicBool,
     /// Why the journal cannot be written. That ends the survey, since its work would be lost.
     fault: Mutex<Option<Error>>,
+    /// If there is a total time: what was spent of it before, and the time since.
+    clock: Option<(Spent, Mutex<Stopwatch>)>,
 }
 
 impl Tracker {
     pub fn new(observer: Observer, journal: Journal, done: usize, total: usize) -> Self {
         let (done, stopped, fault) = (done.into(), false.into(), None.into());
-        Self { observer, journal, done, total, stopped, fault }
+        Self { observer, journal, done, total, stopped, fault, clock: None }
+    }
+
+    /// Counts the time from now on, after what was `spent` before.
+    pub fn with_clock(self, spent: Option<Spent>) -> Self {
+        Self { clock: spent.map(|spent| (spent, Stopwatch::start().into())), ..self }
+    }
+
+    /// The total time spent so far, or zero if it is not counted.
+    pub fn spent(&self) -> Duration {
+        let Some((before, stopwatch)) = &self.clock else { return Duration::ZERO };
+        let since = stopwatch.lock().expect("no thread panics with this lock").elapsed();
+        Duration::try_from_secs_f64(before.total_seconds).unwrap_or_default().saturating_add(since)
+    }
+
+    fn record_clock(&self, always: bool) {
+        let Some((before, stopwatch)) = &self.clock else { return };
+        if always || stopwatch.lock().is_ok_and(|mut stopwatch| stopwatch.is_due()) {
+            self.record(&Spent { total_seconds: self.spent().as_secs_f64(), ..*before });
+        }
     }
 
     pub fn tell(&self, update: Update<'_>) {
@@ -52,6 +89,7 @@ impl Tracker {
 
     /// Tells the observer how far the survey is, now that so many more standard forms are done.
     pub fn count(&self, more: usize) {
+        self.record_clock(false);
         self.tell(Update::Count {
             done: self.done.fetch_add(more, Relaxed) + more,
             total: self.total,
@@ -62,8 +100,8 @@ impl Tracker {
         self.stopped.load(Relaxed)
     }
 
-    pub fn record(&self, entry: &Entry) {
-        if let Err(error) = self.journal.record(entry) {
+    pub fn record(&self, line: &impl serde::Serialize) {
+        if let Err(error) = self.journal.record(line) {
             self.stopped.store(true, Relaxed);
             self.fault.lock().expect("no thread panics with this lock").get_or_insert(error);
         }
@@ -71,6 +109,7 @@ impl Tracker {
 
     /// Fails if any work could not be recorded.
     pub fn finish(&self) -> Result<()> {
+        self.record_clock(true);
         self.fault.lock().expect("no thread panics with this lock").take().map_or(Ok(()), Err)
     }
 }

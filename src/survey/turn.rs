@@ -14,6 +14,9 @@ use super::tracker::{Stopwatch, Tracker, Update};
 use crate::table::{Locked, try_lock};
 use crate::{Error, ErrorKind, Limit, Progress, Result, Run, Settings, Theorem, Verdict};
 
+/// The depth of a survey's small windows. A game that needs more deepens its own.
+const SMALL_DEPTH: u64 = 1 << 16;
+
 pub(super) struct Turn<'a> {
     pub family: &'a Family,
     pub task: Task,
@@ -106,7 +109,11 @@ impl Turn<'_> {
     fn observer(&self, entry: &Entry) -> impl FnMut(Progress) -> ControlFlow<()> + use<> {
         let (tracker, task, mut stopwatch) = (self.tracker.clone(), self.task, Stopwatch::start());
         let (mut so_far, before) = (Entry { rows: Vec::new(), ..entry.clone() }, entry.seconds);
+        let game = self.family.standard.clone();
         move |progress| {
+            if task == Task::Extend {
+                tracker.tell(Update::Working { game: &game, heaps: progress.heaps });
+            }
             if task == Task::Extend && stopwatch.is_due() {
                 so_far.heaps = so_far.heaps.max(progress.heaps);
                 so_far.seconds = before + stopwatch.elapsed().as_secs_f64();
@@ -117,9 +124,30 @@ impl Turn<'_> {
         }
     }
 
+    /// Looks for the period. A long search goes on in a window, which also needs fewer heaps for a
+    /// proof: from the start if that was asked for, and else from where a run in memory would.
     fn search(&self, run: &mut Run, last: u64) -> Result<Verdict> {
-        let limit = Limit::default().last_heap(last);
-        run.period(self.time.map_or(limit, |time| limit.time(time)))
+        let stopwatch = Stopwatch::start();
+        let up_to = |heap| {
+            let limit = Limit::default().last_heap(heap);
+            self.time.map_or(limit, |time| limit.time(time.saturating_sub(stopwatch.elapsed())))
+        };
+        let (info, fold_at) = (run.info(), self.settings.thresholds.fold_at);
+        let is_open = info.verdict.proved().is_none() && run.heaps_computed() <= last;
+        if is_open && !info.wants_window && run.game().splitting().is_some() {
+            if self.budget.window && self.task != Task::QuickLook {
+                run.keep_window(Some(SMALL_DEPTH))?;
+            } else if last > 2 * fold_at {
+                if run.heaps_computed() < fold_at {
+                    let verdict = run.period(up_to(fold_at - 1))?;
+                    if verdict.proved().is_some() || run.heaps_computed() < fold_at {
+                        return Ok(verdict);
+                    }
+                }
+                run.keep_window(None)?;
+            }
+        }
+        run.period(up_to(last))
     }
 
     /// Puts into `entry` the rows of the heaps that `run` has, up to `last`, and at least of heap 0.

@@ -319,3 +319,71 @@ fn shards_merge_into_the_whole_or_not_at_all() {
     assert_eq!(folder.read("survey.json"), whole.read("survey.json"));
     assert_eq!(survey("0.7 --shard 0/3", &folder.path("")).code, Some(2));
 }
+
+#[test]
+fn small_windows_give_the_rows_of_full_tables() {
+    let (full, windows, line) = (Folder::new(), Folder::new(), "0.106 0.054 0.356 --limit");
+    table("0.106 0.054 --window --limit 200000", &windows);
+    table(&format!("{line} 300000"), &full);
+    table(&format!("{line} 300000 --window"), &windows);
+    let (mut found, expected) = (rows(&windows), rows(&full));
+    for place in 0..2 {
+        assert!((100_000..=300_001).contains(&found[place]["lower_bound"].as_u64().unwrap()));
+        found[place]["lower_bound"] = expected[place]["lower_bound"].clone();
+    }
+    assert_eq!(found, expected);
+    let kept = Run::load(windows.path("work/0.106.sprague"), &Settings::default()).unwrap();
+    assert_eq!(kept.info().window.unwrap().depth, 1 << 16);
+    let line = format!("{line} 9000");
+    assert_eq!(table(&line, &windows), table(&line, &Folder::new()));
+}
+
+#[test]
+fn a_total_time_is_spent_once() {
+    let (folder, line) = (Folder::new(), "0.106 0.06 0.6 --window --total-time 300ms");
+    let csv = table(line, &folder);
+    assert_eq!(csv.matches("out of time").count(), 3);
+    assert_eq!(table(line, &folder), csv);
+    assert!(folder.read("times-survey.csv").starts_with("standard_form,seconds\n0.106,"));
+}
+
+#[test]
+fn a_table_is_sorted_filtered_and_set_in_latex() {
+    let folder = Folder::new();
+    survey(r"0.77 0.6 0.137 0.7 0.1777 [\x%&] --limit 500", &folder.path(""));
+    assert_eq!(
+        [2, 4].map(|place| rows(&folder)[place]["shortest_cousin"].take()),
+        ["0.4", "0.454"]
+    );
+    let shown = |line: &str| survey(&format!("--show {line}"), &folder.path("")).stdout;
+    let sorted = shown("--status proved --sort period --descending --format csv");
+    let games: Vec<_> = sorted.lines().map(|line| line.split(',').next().unwrap()).collect();
+    assert_eq!(games, ["game", "0.137", "0.77", "0.7"]);
+    let latex = shown("--format latex");
+    assert!(latex.contains("\n0.77 & proved & 12 & 71 &"));
+    assert!(latex.contains(r"{[}\textbackslash{}x\%\&] & error"));
+}
+
+#[test]
+fn a_check_confirms_each_proved_row_or_names_the_first_that_fails() {
+    let folder = Folder::new();
+    let csv = table("0.77 0.6 0.07 0.137 0.356 0.9C nim sub:1..1e9 --limit 20000", &folder);
+    let out = folder.path("");
+    let verify = |line: &str| common::call(&words(&format!("verify {line} --survey"), &[&out]));
+    let whole = verify("--full --json").stdout;
+    assert!(whole.contains(r#""rows":7"#), "{}", verify("--full").stderr);
+    assert_eq!(verify("--full --shard 1/2").code, Some(0));
+    assert!(verify("--merge").stderr.contains("2/2 is missing"));
+    assert_eq!(verify("--full --shard 2/2").code, Some(0));
+    assert_eq!(verify("--merge --json").stdout, whole);
+    for (from, to, game) in [
+        ("0.77,proved,12,", "0.77,proved,24,", "0.77"),
+        ("0.07,proved,34,53,", "0.07,proved,34,52,", "0.07"),
+        ("0.6,none,,,", "0.6,proved,7,100,0", "0.6"),
+    ] {
+        folder.write("survey.csv", csv.replace(from, to));
+        assert!(verify("--merge").stderr.contains("other rows"));
+        let ended = verify("--full");
+        assert!(ended.code == Some(1) && ended.stderr.contains(&format!("row of {game}:")));
+    }
+}

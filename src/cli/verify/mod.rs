@@ -1,6 +1,7 @@
 //! `sprague verify`
 
 mod bfile;
+mod survey;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use super::{Failure, Global, Out, Outcome, Source, output, progress};
 #[command(after_help = "Examples:
   sprague verify --table officers.sprague
   sprague verify --table officers.sprague --full --shard 2/8
+  sprague verify --survey two-digits --full
   sprague verify kayles --bfile b002186.txt
   sprague verify grundy --bfile b036685.txt --heaps-with 0")]
 pub struct Args {
@@ -38,9 +40,14 @@ pub struct Args {
     from: Option<u64>,
     #[command(flatten)]
     listed: bfile::Options,
+    #[command(flatten)]
+    rows: survey::Options,
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    if let Some(source) = &args.rows.survey {
+        return survey::run(source, &args.rows, (args.full, args.shard), global, out);
+    }
     match (&args.game, &args.bfile, &args.table) {
         (Some(game), Some(file), table) => {
             let source = Source {

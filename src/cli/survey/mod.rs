@@ -1,15 +1,19 @@
 //! `sprague survey`
 
+mod display;
+
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use sprague::report::write_survey;
-use sprague::survey::{Findings, GameList, Row, Status, Survey, Update};
+use clap::builder::PossibleValuesParser;
+use sprague::report::{SurveyTable, write_survey};
+use sprague::survey::{Findings, GameList, Row, Status, Survey};
 use sprague::{Game, Shard};
 
+use self::display::Display;
 use super::failure::note;
 use super::numbers::{self, grouped};
 use super::{Budget, Failure, Global, Out, Outcome, input, interrupt, output};
@@ -27,21 +31,29 @@ const NAMED: usize = 10;
   sprague survey '0.???' '4.???' --limit 2^20 --time 10m --out all
   sprague survey --file codes.txt --limit 1e6 --shard 3/8 --out all
   sprague survey --merge --out all
+  sprague survey '0.1???' --window --total-time 8h --out hunt
+  sprague survey --show --out all --status proved --sort period --format latex
 
 Run the same command again to resume it. A higher --limit or --time goes on from where it stopped.")]
 pub struct Args {
     /// Games, patterns in which ? is any octal digit, or files that list them
-    #[arg(value_name = "PATTERN", required_unless_present_any = ["file", "merge"])]
+    #[arg(value_name = "PATTERN", required_unless_present_any = ["file", "merge", "show"])]
     patterns: Vec<String>,
     /// Read games and patterns from this file, or from standard input for -
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
-    /// The last heap of each game [default: 2^16, or none if --time is given]
+    /// The last heap of each game [default: 2^16, or none if a time is given]
     #[arg(long, short = 'n', value_name = "N", value_parser = numbers::count)]
     limit: Option<u64>,
     /// The time for each game, such as 90s or 8h, however often the survey is stopped
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
+    /// The wall time for the whole survey, spent where a proof is likeliest
+    #[arg(long, value_name = "TIME", value_parser = numbers::duration)]
+    total_time: Option<Duration>,
+    /// Keep only a small window of each game whose rare heaps have settled
+    #[arg(long)]
+    window: bool,
     #[command(flatten)]
     budget: Budget,
     /// The folder for survey.csv, survey.json, survey.md and the saved work
@@ -52,18 +64,48 @@ pub struct Args {
     shard: Option<Shard>,
     /// Join the shards in these folders or JSON files [default: the --out folder]
     #[arg(long, value_name = "PATH", num_args = 0..)]
-    #[arg(conflicts_with_all = ["patterns", "file", "limit", "time", "shard"])]
+    #[arg(conflicts_with_all = ["patterns", "file", "limit", "time", "total_time", "window", "shard"])]
     merge: Option<Vec<PathBuf>>,
+    /// Print the table of the survey in the --out folder, and compute nothing
+    #[arg(long, conflicts_with_all = ["patterns", "file", "limit", "time", "total_time"])]
+    #[arg(conflicts_with_all = ["window", "shard", "merge"])]
+    show: bool,
+    /// Print the table, with only the rows of these statuses
+    #[arg(long, value_delimiter = ',')]
+    #[arg(value_parser = ["proved", "apparent", "none", "error", "pending"])]
+    status: Vec<String>,
+    /// Print the table, sorted by this column
+    #[arg(long, value_name = "COLUMN")]
+    #[arg(value_parser = PossibleValuesParser::new(SurveyTable::columns()))]
+    sort: Option<String>,
+    /// Sort from the largest down
+    #[arg(long, requires = "sort")]
+    descending: bool,
+    /// Print the table in this format [default: markdown]
+    #[arg(long)]
+    format: Option<Format>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug)]
+enum Format {
+    Markdown,
+    Csv,
+    Latex,
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    if args.show {
+        return print_table(&Findings::read(&args.out.join("survey.json"))?, args, global, out);
+    }
     let findings = match args.merge.as_deref() {
         Some([]) => Findings::merge(std::slice::from_ref(&args.out)).map_err(Failure::fault)?,
         Some(sources) => Findings::merge(sources).map_err(Failure::fault)?,
         None => survey(args, global)?,
     };
     let files = write_survey(&findings, &args.out)?;
-    if global.json {
+    if args.format.is_some() || args.sort.is_some() || !args.status.is_empty() {
+        print_table(&findings, args, global, out)?;
+    } else if global.json {
         output::json(out, &findings)?;
     } else {
         summarise(&findings, out)?;
@@ -74,33 +116,47 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     judge(&findings)
 }
 
+fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    let mut table = SurveyTable::new(findings);
+    table.filter(|status| args.status.is_empty() || args.status.contains(&status.to_string()));
+    if let Some(column) = &args.sort {
+        table.sort(column, args.descending)?;
+    }
+    match args.format {
+        _ if global.json => output::json(out, &serde_json::json!({"rows": table.rows()})),
+        None | Some(Format::Markdown) => Ok(table.markdown(out)?),
+        Some(Format::Csv) => Ok(table.csv(out)?),
+        Some(Format::Latex) => Ok(table.latex(out)?),
+    }
+}
+
 fn survey(args: &Args, global: &Global) -> Outcome<Findings> {
     let mut survey = Survey::new(games(args)?).settings(args.budget.settings(global));
-    if let Some(last) = args.limit.or(args.time.is_none().then_some(DEFAULT_LIMIT)) {
+    if let Some(last) =
+        args.limit.or(args.time.or(args.total_time).is_none().then_some(DEFAULT_LIMIT))
+    {
         survey = survey.last_heap(last);
     }
     if let Some(time) = args.time {
         survey = survey.time(time);
     }
+    if let Some(time) = args.total_time {
+        survey = survey.total_time(time);
+    }
+    if args.window {
+        survey = survey.window();
+    }
     if let Some(shard) = args.shard {
         survey = survey.shard(shard);
     }
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} standard forms, {elapsed}");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-    let shown = bar.clone();
+    let display = Arc::new(Display::start());
+    let shown = display.clone();
     interrupt::catch();
     let findings = survey.run_observed(&args.out, move |update| {
-        match update {
-            Update::Count { done, total, .. } => {
-                shown.set_length(total as u64);
-                shown.set_position(done as u64);
-            }
-            Update::Warning(text) => shown.suspend(|| note(format_args!("warning: {text}"))),
-            _ => {}
-        }
+        shown.show(update);
         if interrupt::requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    bar.finish_and_clear();
+    display.clear();
     Ok(findings?)
 }
 
