@@ -17,6 +17,8 @@ pub struct Request {
     out: PathBuf,
     limit: Option<u64>,
     time: Option<f64>,
+    total_time: Option<f64>,
+    window: bool,
     threads: Option<usize>,
     memory: Option<u64>,
 }
@@ -30,6 +32,10 @@ pub fn survey(py: Python<'_>, request: Request, watch: Watch) -> Result<()> {
         let mut survey = Survey::new(games).settings(settings(request.threads, request.memory));
         survey = request.limit.into_iter().fold(survey, Survey::last_heap);
         survey = duration(request.time).into_iter().fold(survey, Survey::time);
+        survey = duration(request.total_time).into_iter().fold(survey, Survey::total_time);
+        if request.window {
+            survey = survey.window();
+        }
         let watch = watch.clone();
         let observer =
             move |done: usize, total: usize| watch.report(done as u64, Some(total as u64));

@@ -124,6 +124,15 @@ def test_survey_rows_have_the_columns_of_the_csv_file():
     assert [path.name for path in pathlib.Path().iterdir()] == ["kept"]
 
 
+def test_a_survey_takes_a_total_time_and_a_window():
+    solved, unsolved = sprague.survey(["0.77", "0.06"], total_time=1, window=True)
+    assert solved["status"] != "error" and unsolved["status"] in ("none", "pending")
+    with pytest.raises(ValueError, match="total_time"):
+        sprague.survey("0.77", total_time=-1)
+    (row,) = sprague.survey("0.6", limit=5000, window=True)
+    assert 0 < row["lower_bound"] <= row["heaps_computed"]
+
+
 def test_games_print_compare_and_pickle():
     game = Game("kayles", threads=1)
     assert (str(game), repr(game)) == ("0.77 (Kayles)", "Game('0.77', threads=1)")

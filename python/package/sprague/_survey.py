@@ -21,6 +21,8 @@ def survey(
     limit: Whole | None = None,
     *,
     time: float | None = None,
+    total_time: float | None = None,
+    window: bool = False,
     out: Path | None = None,
     threads: int | None = None,
     memory: Whole | None = None,
@@ -28,19 +30,25 @@ def survey(
 ) -> list[dict[str, Any]]:
     """Looks for the periods of many games in parallel. In a pattern, `?` is any octal digit.
 
-    Each game is computed to heap `limit`, and for `time` seconds; with neither, to heap 2^16. The
-    folder `out` keeps the work, from which the same call goes on, and survey.csv, .json and .md.
+    Each game is computed to heap `limit`, and for `time` seconds. `total_time` is one budget for
+    all, spent where a proof is likeliest. With none of these, the limit is heap 2^16. `window`
+    keeps only a small window of each game that allows one.
+
+    The folder `out` keeps the work, from which the same call goes on, and survey.csv, .json and
+    .md.
 
     It returns a dict for each game with the columns of survey.csv, which `pandas.DataFrame` takes.
     A game that cannot be read or computed has the status "error", and a `note` that says why.
     """
     patterns = [_pattern(game) for game in ([games] if isinstance(games, str | Game) else games)]
-    if limit is None and time is None:
+    if limit is None and time is None and total_time is None:
         limit = DEFAULT_LIMIT
     request = {
         "patterns": patterns,
         "limit": whole_or_none("limit", limit),
         "time": seconds(time),
+        "total_time": seconds(total_time, "total_time"),
+        "window": bool(window),
         "threads": whole_or_none("threads", threads),
         "memory": whole_or_none("memory", memory),
     }
