@@ -60,6 +60,8 @@ pub struct Verified {
     /// The snapshots of a window that were derived again.
     pub snapshots: u64,
     /// Heaps from before a window began whose witnesses lie deeper than it keeps.
+    ///
+    /// A full check leaves none, if all values up to the last of them fit in memory.
     pub undecided: u64,
     /// Whether the run has a proved period, whose conditions were checked against the values.
     pub period: bool,

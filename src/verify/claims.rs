@@ -3,17 +3,14 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::check::{Check, Verified};
-use super::crew::{Crew, Mismatch, Report};
-use super::scalar::{Scalar, rare_heaps};
+use super::crew::{Crew, Report};
+use super::scalar::rare_heaps;
+use super::sieve::batches;
+use super::stored::check_stored;
 use super::stretch::{Stretches, WindowClaims};
-use crate::values::{Values, at_width};
-use crate::{Game, Mask, Period, Result, period};
-
-/// Stored values are checked in at most this many pieces.
-const PIECES: usize = 1 << 12;
-
-/// A sample takes at most this many heaps from the end of each piece.
-const SAMPLED: usize = 32;
+use crate::memory::size;
+use crate::values::Values;
+use crate::{Error, Game, Mask, Period, Result, period};
 
 pub(crate) struct Claims<'a> {
     pub game: &'a Game,
@@ -35,11 +32,11 @@ impl Claims<'_> {
         threads: usize,
         report: &mut Report<'_>,
     ) -> Result<Result<Verified, String>> {
-        let crew = Crew::new(check, threads);
-        if let Some(mismatch) = self.check_stored(&crew, report)? {
+        let mut crew = Crew::new(check, threads);
+        if let Some(mismatch) = check_stored(self.game, self.stored, self.mask, &crew, report)? {
             return Ok(Err(mismatch.problem));
         }
-        if let Some(problem) = self.check_window(&crew, report)? {
+        if let Some(problem) = self.check_window(&mut crew, report)? {
             return Ok(Err(problem));
         }
         if self.period.is_some_and(|period| !period::is_borne_out(self.game, self.stored, period)) {
@@ -56,74 +53,70 @@ impl Claims<'_> {
         }))
     }
 
-    /// Checks each stored value against the stored values before it.
-    fn check_stored(&self, crew: &Crew, report: &mut Report<'_>) -> Result<Option<Mismatch>> {
-        let (game, values) = (self.game, self.stored);
-        let sparse = game.splitting().zip(self.mask);
-        let rare = sparse.as_ref().map_or_else(Vec::new, |&(_, mask)| rare_heaps(mask, values));
-        let (size, bits) = (values.len().div_ceil(PIECES).max(1), values.bits());
-        crew.share(values.len().div_ceil(size), report, |piece| {
-            let (first, end) = (piece * size, values.len().min((piece + 1) * size));
-            let start =
-                if crew.check.full { first } else { end.saturating_sub(SAMPLED).max(first) };
-            at_width!(values, stored => {
-                let mut scalar = sparse.as_ref().map(|(moves, mask)| {
-                    let mut scalar = Scalar::new(moves, *mask, stored, &rare);
-                    scalar.admit(bits);
-                    scalar
-                });
-                let mut done = 0;
-                for heap in (start..end).take_while(|&heap| !crew.is_done_with(heap as u64)) {
-                    let value = match &mut scalar {
-                        Some(scalar) => {
-                            let common = scalar.least_common(heap, &stored[..heap]);
-                            scalar.least_missing(heap, &stored[..heap], common) as u32
-                        }
-                        None => game.value_by_definition(heap as u64, |part| values.get(part)),
-                    };
-                    if value != values.get(heap) {
-                        let problem = crew.check.describe(heap, values.get(heap), value);
-                        return Err(Mismatch { heap: heap as u64, problem });
-                    }
-                    done += 1;
-                }
-                crew.derived.fetch_add(done, Relaxed);
-                crew.certified.fetch_add(done, Relaxed);
-            });
-            Ok(())
-        })
-    }
-
-    /// Derives a window's snapshots again, and its histogram if every heap is checked here.
-    fn check_window(&self, crew: &Crew, report: &mut Report<'_>) -> Result<Option<String>> {
+    /// Checks a window's heaps and snapshots, and its histogram if every heap is checked here.
+    fn check_window(&self, crew: &mut Crew, report: &mut Report<'_>) -> Result<Option<String>> {
         let (Some(window), Some(moves)) = (&self.window, self.game.splitting()) else {
             return Ok(None);
         };
-        let mut prefix = Vec::new();
-        self.stored.push_onto(&mut prefix);
-        let rare = rare_heaps(window.mask, self.stored);
-        let small = &prefix[..=window.depth as usize];
-        let mut scalar = Scalar::new(&moves, window.mask, small, &rare);
-        scalar.admit(self.stored.bits());
-        let last_rare = rare.last().map_or(0, |&(heap, _)| heap);
-        let stretches = match Stretches::new(window, &moves, &prefix, last_rare) {
+        let stretches = match Stretches::new(window, &moves, self.stored) {
             Ok(stretches) => stretches,
             Err(problem) => return Ok(Some(problem)),
         };
-        let check = |index| stretches.check(index, scalar.clone(), crew);
-        if let Some(mismatch) = crew.share(stretches.count(), report, check)? {
+        let needed = stretches.thread_bytes();
+        if needed > window.room {
+            let (needed, room) = (size(needed), size(window.room));
+            return Err(Error::memory(format!(
+                "checking the window needs about {needed} of memory, and the budget leaves {room}"
+            )));
+        }
+        crew.threads = (window.room / needed).min(crew.threads as u64) as usize;
+        let (crew, count) = (&*crew, stretches.count());
+        if let Some(mismatch) = crew.share(count, report, |index| stretches.check(index, crew))? {
             return Ok(Some(mismatch.problem));
         }
-        if !crew.check.is_complete() {
-            return Ok(None);
+        let histogram = stretches.into_histogram();
+        let heaps = crew.last_undecided.load(Relaxed) + 1;
+        if crew.check.full
+            && heaps > 1
+            && 2 * heaps + needed * crew.threads as u64 <= window.room
+            && let Some(problem) = self.decide(window, heaps as usize, crew, report)?
+        {
+            return Ok(Some(problem));
         }
-        let mut histogram =
-            stretches.histogram.into_inner().expect("no thread panics while it adds");
-        for value in prefix.iter().map(|&value| usize::from(value)) {
-            histogram.resize(histogram.len().max(value + 1), 0);
-            histogram[value] += 1;
-        }
-        let agrees = histogram == window.histogram;
+        let agrees = !crew.check.is_complete() || histogram == window.histogram;
         Ok((!agrees).then(|| "the stored histogram does not agree with the values".into()))
+    }
+
+    /// Settles the undecided heaps, which are among the first `heaps`, with all those values at hand.
+    fn decide(
+        &self,
+        window: &WindowClaims<'_>,
+        heaps: usize,
+        crew: &Crew,
+        report: &mut Report<'_>,
+    ) -> Result<Option<String>> {
+        let done = crew.derived.load(Relaxed).saturating_mul(crew.check.shard.count().into());
+        let mut values = Vec::with_capacity(heaps);
+        self.stored.push_onto(&mut values);
+        let mut supply = window.supplier.start(values.len(), &values);
+        for batch in batches(values.len()..heaps) {
+            report(done)?;
+            match supply(batch.len()).filter(|supplied| supplied.len() == batch.len()) {
+                Some(supplied) => values.extend(supplied),
+                None => return Ok(Some(format!("heap {} cannot be regenerated", batch.start))),
+            }
+        }
+        drop(supply);
+        let (values, mask) = (Values::U16(&values), window.mask);
+        // Right values are the same as those that the stretches had, provided that they are common.
+        if let Some((heap, _)) =
+            rare_heaps(mask, values).pop().filter(|rare| rare.0 >= self.stored.len())
+        {
+            return Ok(Some(format!("heap {heap} is regenerated as a rare heap")));
+        }
+        let all = Crew::new(Check::default().full(), crew.threads);
+        let mismatch = check_stored(self.game, values, Some(mask), &all, &mut |_| report(done))?;
+        crew.certified.fetch_add(crew.undecided.swap(0, Relaxed), Relaxed);
+        Ok(mismatch.map(|mismatch| mismatch.problem))
     }
 }

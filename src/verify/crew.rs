@@ -24,11 +24,12 @@ pub(super) struct Mismatch {
 /// What the threads of one check share.
 pub(super) struct Crew {
     pub check: Check,
-    threads: usize,
+    pub threads: usize,
     /// Heaps whose values were derived again, and those of them with every witness found.
     pub derived: AtomicU64,
     pub certified: AtomicU64,
     pub undecided: AtomicU64,
+    pub last_undecided: AtomicU64,
     pub snapshots: AtomicU64,
     halted: AtomicBool,
     first_bad: AtomicU64,
@@ -36,9 +37,19 @@ pub(super) struct Crew {
 
 impl Crew {
     pub fn new(check: Check, threads: usize) -> Self {
-        let [derived, certified, undecided, snapshots] = Default::default();
+        let [derived, certified, undecided, last_undecided, snapshots] = Default::default();
         let (halted, first_bad) = (false.into(), u64::MAX.into());
-        Self { check, threads, derived, certified, undecided, snapshots, halted, first_bad }
+        Self {
+            check,
+            threads,
+            derived,
+            certified,
+            undecided,
+            last_undecided,
+            snapshots,
+            halted,
+            first_bad,
+        }
     }
 
     /// Whether work at `heap` is no longer wanted.

@@ -6,8 +6,9 @@ use super::snapshots::Snapshots;
 use crate::engine::{Driver, Sparse};
 use crate::rules::Octal;
 use crate::values::{Recent, Values};
+use crate::verify::{Supplier, Supply};
 use crate::work::Work;
-use crate::{Error, Result, tuning};
+use crate::{Error, Result, Settings, tuning};
 
 /// What a window keeps beside its table.
 #[derive(Clone, Copy)]
@@ -23,6 +24,39 @@ pub(super) struct Past<'a> {
 impl Past<'_> {
     pub fn is_latest(&self, heap: u64) -> bool {
         self.latest.is_some_and(|latest| (latest.base..latest.end()).contains(&(heap as usize)))
+    }
+}
+
+/// Replays from any state, which supply the checker with values.
+pub(super) struct Replays<'a> {
+    pub moves: &'a Octal,
+    pub sparse: &'a Sparse,
+    pub reach: u64,
+    pub settings: Settings,
+}
+
+impl Supplier for Replays<'_> {
+    fn start(&self, first: usize, before: &[u16]) -> Supply<'_> {
+        let cells = before[before.len().saturating_sub(self.reach as usize)..].to_vec();
+        let state = Recent { base: first - cells.len(), cells };
+        let mut driver = Driver::replay(self.moves, &self.settings, self.sparse, state);
+        Box::new(move |count| {
+            let (end, mut list) = (driver.next() + count as u64, Vec::with_capacity(count));
+            while driver.next() < end {
+                let halt = driver.slice(end, &mut |values, _| {
+                    values.push_onto(&mut list);
+                    Ok(())
+                });
+                if !matches!(halt, Ok(None)) {
+                    return None;
+                }
+            }
+            Some(list)
+        })
+    }
+
+    fn bytes(&self) -> u64 {
+        Driver::bytes_within(0, self.reach)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::index::Index;
-use super::replay::{Cursor, Past};
+use super::replay::{Cursor, Past, Replays};
 use super::shape::Shape;
 use super::snapshots::Snapshots;
 use crate::Result;
@@ -190,7 +190,12 @@ impl Window {
     pub fn claims(&self, work: &Work) -> WindowClaims<'_> {
         let snapshots = self.trail.snapshots.by_end.iter();
         let snapshots = snapshots.map(|(&end, state)| (end, state.values()));
+        let (moves, sparse, reach) = (&self.moves, &self.sparse, self.shape.reach);
+        let settings = work.settings.clone().threads(1);
+        let idle = if self.engine.is_none() { self.shape.engine_bytes() } else { 0 };
         WindowClaims {
+            supplier: Box::new(Replays { moves, sparse, reach, settings }),
+            room: work.monitor.room().saturating_sub(self.bytes(work, self.shape) - idle),
             mask: self.sparse.mask,
             len: self.len(),
             began: self.began,

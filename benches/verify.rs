@@ -1,0 +1,33 @@
+//! What it costs to check every heap of a run, on one thread.
+
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use sprague::{Check, Run, Settings};
+
+fn checks(criterion: &mut Criterion) {
+    // From 15 rare heaps and values below 32, to 1,583 rare heaps and values past 255.
+    let games =
+        [("0.106", 20_000_000), ("0.1712", 20_000_000), ("0.167", 10_000_000), ("0.6", 600_000)];
+    for (code, last) in games {
+        let mut group = criterion.benchmark_group(format!("verify {code}"));
+        group.sample_size(10).sampling_mode(SamplingMode::Flat);
+        group.throughput(Throughput::Elements(last + 1));
+        for (name, window) in [("every value", false), ("window", true)] {
+            let mut run =
+                Run::new(&code.parse().unwrap(), &Settings::default().threads(1)).unwrap();
+            if window {
+                run.keep_window(Some(1 << 17)).unwrap();
+            }
+            run.extend(last).unwrap();
+            assert_eq!(run.info().window.is_some(), window);
+            group.bench_function(name, |bencher| {
+                bencher.iter(|| {
+                    assert_eq!(run.verify(Check::default().full()).unwrap().recomputed, last + 1);
+                });
+            });
+        }
+        group.finish();
+    }
+}
+
+criterion_group!(benches, checks);
+criterion_main!(benches);
