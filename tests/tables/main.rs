@@ -7,6 +7,7 @@ mod common;
 #[cfg(unix)]
 mod crashes;
 mod damage;
+mod formats;
 mod meddling;
 mod reports;
 mod windows;
