@@ -1,30 +1,82 @@
-//! Runs each `$ sprague ...` line of the README, and compares what it prints with what follows it.
+//! Runs the console examples of the README, docs/ and results/, and compares what they print.
+//!
+//! Each line after `$ ` goes to the shell, in a fresh folder for each page. What follows it must be
+//! its output and then its messages, which may be left out if it succeeds. A block is not run if
+//! the line before it is a comment such as `<!-- not run: slow -->`.
 
-#![cfg(feature = "cli")]
+#![cfg(all(feature = "cli", unix))]
 
-mod common;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
-/// Splits a command line at spaces outside double quotes.
-fn words(line: &str) -> Vec<&str> {
-    let pieces = line.split('"').enumerate();
-    pieces
-        .flat_map(
-            |(index, piece)| {
-                if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() }
-            },
-        )
-        .collect()
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The commands of a page, each with the text that is shown after it.
+fn examples(page: &str) -> Vec<(&str, String)> {
+    let (mut examples, mut before, mut running) = (Vec::new(), "", false);
+    for line in page.lines() {
+        match line.strip_prefix("$ ") {
+            _ if line.starts_with("```") => {
+                running = line == "```console" && !before.starts_with("<!-- not run");
+            }
+            _ if !running => before = if line.is_empty() { before } else { line },
+            Some(command) => examples.push((command, String::new())),
+            None => {
+                examples.last_mut().expect("a block starts with `$ `").1 += &format!("{line}\n")
+            }
+        }
+        if line == "```" {
+            before = "";
+        }
+    }
+    // Another cargo would wait for the one that runs this test.
+    examples.retain(|(command, _)| !command.starts_with("cargo "));
+    examples
+}
+
+/// The files in a folder of the repository. A published archive has no results/.
+fn files(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(ROOT).join(folder)).into_iter().flatten();
+    let files = entries.map(Result::unwrap).filter(|entry| entry.path().is_file());
+    files.map(|entry| format!("{folder}/{}", entry.file_name().display())).collect()
+}
+
+/// Runs the examples of these pages, and counts them.
+fn run_examples(pages: &[String]) -> usize {
+    let program = Path::new(env!("CARGO_BIN_EXE_sprague"));
+    let path = format!("{}:{}", program.parent().unwrap().display(), env::var("PATH").unwrap());
+    let (mut count, mut wrong) = (0, String::new());
+    for page in pages.iter().filter(|page| page.ends_with(".md")) {
+        let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("results")).unwrap();
+        for file in files("results").iter().filter(|&file| text.contains(file)) {
+            fs::copy(Path::new(ROOT).join(file), folder.path().join(file)).unwrap();
+        }
+        for (command, shown) in examples(&text) {
+            let mut shell = Command::new("sh");
+            shell.args(["-c", command]).env("PATH", &path).current_dir(&folder);
+            let output = shell.stdin(Stdio::null()).output().unwrap();
+            let answer = String::from_utf8(output.stdout).unwrap();
+            let printed = answer.clone() + &String::from_utf8(output.stderr).unwrap();
+            let shows = |text: &str| text.trim_end() == shown.trim_end();
+            if !(shows(&printed) || output.status.success() && shows(&answer)) {
+                wrong += &format!("\n{page}: $ {command}\nshows:\n{shown}but prints:\n{printed}");
+            }
+            count += 1;
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong}");
+    count
 }
 
 #[test]
 fn the_readme_shows_real_output() {
-    let blocks = include_str!("../README.md").split("```console\n").skip(1);
-    let sessions = blocks.map(|block| block.split("```").next().unwrap());
-    let examples: Vec<_> =
-        sessions.flat_map(|session| session.split("$ sprague ").skip(1)).collect();
-    assert!(examples.len() >= 8);
-    for example in examples {
-        let (line, shown) = example.split_once('\n').unwrap();
-        assert_eq!(common::stdout(&words(line)).trim_end(), shown.trim_end(), "sprague {line}");
-    }
+    assert!(run_examples(&["README.md".into()]) >= 8);
+}
+
+#[test]
+fn the_manual_and_the_results_show_real_output() {
+    assert!(run_examples(&[files("docs"), files("results")].concat()) >= 20);
 }
