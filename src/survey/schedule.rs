@@ -11,13 +11,14 @@ use super::job::{Job, Task};
 use super::row::Status;
 use super::tracker::{Tracker, Update};
 use super::turn::Turn;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Period};
 
 /// Under a total time, a turn doubles its game's time. It takes at least this, or a sixty-fourth of
 /// the total if that is less, since each turn has to open a table.
 const SHORTEST_TURN: Duration = Duration::from_secs(1);
 
-/// It takes at most one part in this many of the total, so that the shares come out about right.
+/// Past a second, it takes at most one part in this many of the total, so that the shares come out
+/// about right.
 const FEWEST_TURNS: u32 = 16;
 
 pub(super) struct Schedule<'a> {
@@ -56,7 +57,7 @@ impl Schedule<'_> {
             return own;
         };
         let shortest = SHORTEST_TURN.min(total / (4 * FEWEST_TURNS));
-        let turn = job.entry.time().clamp(shortest, total / FEWEST_TURNS);
+        let turn = job.entry.time().clamp(shortest, SHORTEST_TURN.max(total / FEWEST_TURNS));
         own.into_iter().chain([turn, total.saturating_sub(self.tracker.spent())]).min()
     }
 
@@ -132,7 +133,8 @@ impl Schedule<'_> {
             let rows = job.entry.rows.iter().zip(&job.family.members);
             let mut solved = rows.filter(|(row, _)| row.status == Status::Proved);
             let proved = solved.next().and_then(|(row, member)| {
-                Some((row.period?, row.preperiod?.saturating_sub(member.shift)))
+                let preperiod = row.preperiod?.saturating_sub(member.shift);
+                Some(Period { period: row.period?, preperiod, saltus: row.saltus? })
             });
             self.tracker.tell(Update::Paused { game: &job.family.standard, proved });
         }

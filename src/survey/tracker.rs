@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use super::journal::{Journal, Spent};
-use crate::{Error, Game, Result};
+use crate::{Error, Game, Period, Result};
 
 /// News for whoever [follows](super::Survey::run_observed) a survey.
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +34,8 @@ pub enum Update<'a> {
     Paused {
         /// The standard form.
         game: &'a Game,
-        /// Its period and preperiod, if they are now proved.
-        proved: Option<(u64, u64)>,
+        /// Its period, if that is now proved.
+        proved: Option<Period>,
     },
     /// Something that the user should know, such as damage that was mended.
     Warning(&'a str),

@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
-use sprague::Game;
 use sprague::survey::Update;
+use sprague::{Game, Period};
 
 use crate::cli::failure::note;
 use crate::cli::numbers::grouped;
@@ -67,8 +67,11 @@ impl Display {
                     line.bar.finish_and_clear();
                     self.all.remove(&line.bar);
                 }
-                if let Some((period, preperiod)) = proved {
-                    let text = format!("{game}: proved period {period}, preperiod {preperiod}");
+                if let Some(Period { period, preperiod, saltus, .. }) = proved {
+                    let mut text = format!("{game}: proved period {period}, preperiod {preperiod}");
+                    if saltus > 0 {
+                        text += &format!(", saltus {saltus}");
+                    }
                     self.all.suspend(|| note(text));
                 }
             }
