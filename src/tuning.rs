@@ -95,8 +95,10 @@ pub(crate) const SLACK: usize = 1 << 22;
 pub(crate) const MOST_SNAPSHOTS: usize = 1024;
 pub(crate) const SNAPSHOT_VALUES: usize = 1 << 23;
 
-/// However long the state, this many snapshots are kept.
-pub(crate) const FEWEST_SNAPSHOTS: usize = 2;
+/// A long state gets up to so many snapshots all the same, while they hold at most so many values,
+/// and never fewer than two. With fewer, one deep witness may cost a replay of half the run.
+pub(crate) const LONG_SNAPSHOTS: usize = 8;
+pub(crate) const LONG_SNAPSHOT_VALUES: usize = 150_000_000;
 
 /// Snapshots start out one depth apart, within these bounds. Closer ones would save no time.
 pub(crate) const CLOSEST_SNAPSHOTS: u64 = 1 << 13;

@@ -34,7 +34,12 @@ pub fn watch_for(run: &mut Run, last: Option<u64>, time: Option<Duration>) -> Wa
     }
     let (bar, started) = (bar(last), Instant::now());
     let shown = bar.clone();
-    let mut log = (!io::stderr().is_terminal()).then_some(Log { last, heaps: None, at: started });
+    let mut log = (!io::stderr().is_terminal()).then_some(Log {
+        last,
+        heaps: None,
+        at: started,
+        detoured: false,
+    });
     run.on_progress(move |progress| {
         if let Some(log) = &mut log {
             log.line(progress, Instant::now()).into_iter().for_each(note);
@@ -104,6 +109,8 @@ struct Log {
     /// The heaps done at the line before, and its time.
     heaps: Option<u64>,
     at: Instant,
+    /// Whether time has gone into old heaps since then, so that the rate foretells nothing.
+    detoured: bool,
 }
 
 impl Log {
@@ -111,13 +118,16 @@ impl Log {
     fn line(&mut self, progress: Progress, now: Instant) -> Option<String> {
         let heaps = progress.heaps;
         let (before, elapsed) = (*self.heaps.get_or_insert(heaps), now - self.at);
+        self.detoured |= progress.pass.is_some();
         if elapsed < LOG_INTERVAL {
             return None;
         }
         (self.heaps, self.at) = (Some(heaps), now);
         let rate = heaps.saturating_sub(before) as f64 / elapsed.as_secs_f64();
         let mut line = format!("{} heaps, {}/s", grouped(heaps), grouped(rate as u64));
-        let seconds = self.last.map(|last| last.saturating_sub(heaps) as f64 / rate);
+        let last = self.last.filter(|_| !self.detoured);
+        self.detoured = false;
+        let seconds = last.map(|last| last.saturating_sub(heaps) as f64 / rate);
         if let Some(left) = seconds.filter(|&seconds| seconds < 1e12).map(Duration::from_secs_f64) {
             line += &format!(", {} left", HumanDuration(left));
         }
@@ -143,7 +153,7 @@ mod tests {
         run.extend(10).unwrap();
         let (mut progress, start) = (reports.recv().unwrap(), Instant::now());
         progress.method = "sparse";
-        let mut log = Log { last: Some(1_260_000), heaps: None, at: start };
+        let mut log = Log { last: Some(1_260_000), heaps: None, at: start, detoured: false };
         let lines = [0, 59, 60, 61, 119, 120].map(|seconds| {
             progress.heaps = 1000 * seconds;
             log.line(progress, start + Duration::from_secs(seconds))

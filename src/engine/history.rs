@@ -162,16 +162,33 @@ impl History {
         self.parts_to(total, self.hunt_depth())
     }
 
-    /// Whether a kept split of `total` into two different sizes has this value.
-    pub fn has_split(&self, kernel: Kernel, total: usize, value: u16) -> bool {
-        let smaller = self.parts_to(total, self.depth);
-        if usize::from(value) < self.tall.from || smaller.is_empty() {
-            let (small, large) = self.splits(total, smaller);
-            return kernel.find_value_sum(small, large, value).is_some();
+    /// Whether a kept split into two different sizes has this value, after one of `takes` from `heap`.
+    pub fn has_split(&self, kernel: Kernel, heap: usize, takes: &[usize], value: u16) -> bool {
+        let totals = || takes.iter().map_while(|&take| heap.checked_sub(take));
+        if usize::from(value) >= self.tall.from {
+            return totals().any(|total| self.has_tall_split(total, value));
         }
+        // One digit may have no witness at all where another has an early one, so they take turns.
+        let (mut first, mut end) = (0, tuning::SCAN_DEPTH);
+        while first <= self.depth.min(heap / 2) {
+            for total in totals() {
+                let smaller = self.parts_to(total, self.depth.min(end - 1));
+                let (small, large) =
+                    self.splits(total, smaller.start.max(first).min(smaller.end)..smaller.end);
+                if kernel.find_value_sum(small, large, value).is_some() {
+                    return true;
+                }
+            }
+            (first, end) = (end, end + end / 2);
+        }
+        false
+    }
+
+    /// The same for one total, and a value that only a split with a tall part can have.
+    fn has_tall_split(&self, total: usize, value: u16) -> bool {
         // Unless an owner holds it to its depth, a history that has forgotten nothing uses all.
         let has_all = self.keep == 0 && self.recent.base == 0;
-        let smaller = if has_all { self.parts_to(total, usize::MAX) } else { smaller };
+        let smaller = self.parts_to(total, if has_all { usize::MAX } else { self.depth });
         let larger = total + 1 - smaller.end..total + 1 - smaller.start;
         let small_value = |heap| if has_all { self.get(heap) } else { self.prefix.get(heap) };
         self.tall

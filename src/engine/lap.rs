@@ -69,9 +69,8 @@ impl Undecided {
         let common = missing.pop().expect("some value is common");
         // The marks above went only as deep as the block method hunts.
         missing.retain(|&value| {
-            let mut totals = moves.splits.iter().filter_map(|&take| heap.checked_sub(take));
             value as usize >= history.span
-                || !totals.any(|total| history.has_split(*kernel, total, value as u16))
+                || !history.has_split(*kernel, heap, &moves.splits, value as u16)
         });
         let (span, depth) = (history.span as u32, history.depth as u64);
         Self { heap: heap as u64, common, missing, span, depth }

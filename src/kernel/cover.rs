@@ -4,7 +4,7 @@
 //! covered by the small part `a` if heap `n - a` has the slot that makes up the wanted sum. Loads
 //! start at whole bytes, so witnesses are grouped by `a mod 8`, and a group is shifted once.
 
-use super::Kernel;
+use super::isa::Kernel;
 use super::planes::union;
 use super::simd::{LANES, Simd};
 

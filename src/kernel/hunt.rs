@@ -14,7 +14,7 @@
 //! so there are no false hits. Hits are infrequent, and so a branch on them is mispredicted. A sweep
 //! therefore only notes which steps of 128 splits had one, and looks at those again afterwards.
 
-use super::Kernel;
+use super::isa::Kernel;
 use super::simd::{LANES, Simd};
 
 /// The splits in one step of a sweep, and the most in a sweep: one step for each bit of a word.

@@ -10,7 +10,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::Kernel;
+use super::isa::Kernel;
 use super::simd::{LANES, Simd};
 
 /// How many consecutive totals [`Kernel::mark_taps`] serves with one load. More would save loads,

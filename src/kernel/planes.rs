@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::Kernel;
+use super::isa::Kernel;
 use super::simd::{LANES, Simd};
 
 /// The heaps that far taps serve at once: as many as eight registers hold.

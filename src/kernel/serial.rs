@@ -17,7 +17,7 @@
 
 use std::ops::Range;
 
-use super::Kernel;
+use super::isa::Kernel;
 use super::planes::{PlanesMut, STRIP, StripPlane, TapPlan, one_hot};
 use super::simd::{LANES, Simd};
 

@@ -127,6 +127,10 @@ impl Full {
             Some(Halt::Undecided(heap)) => self.decide(work, engine, &heap)?,
             Some(Halt::Wide) => self.wide = true,
         }
+        if counting {
+            // A heap that the engine could not take has not passed the sink.
+            self.count_all(work)?;
+        }
         Ok(self.engine.as_ref().map_or(method, Driver::method))
     }
 

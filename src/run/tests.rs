@@ -28,7 +28,7 @@ fn random_game(random: &mut fastrand::Rng) -> Game {
 fn any_sequence_of_calls_gives_what_fresh_runs_give() {
     let (mut random, folder) = (fastrand::Rng::with_seed(13), tempfile::tempdir().unwrap());
     let games =
-        ["0.106", "0.167", "0.77", "0.356", "0.06", "allbut:2,3", "sub:2,5,7", "lasker", "0.354"];
+        ["0.106", "0.167", "0.77", "0.104", "0.06", "allbut:2,3", "sub:2,5,7", "lasker", "0.354"];
     let mut folded = 0;
     for (round, game) in games.iter().cycle().take(18).enumerate() {
         let (game, settings): (Game, _) = (game.parse().unwrap(), small(256, 1024));
@@ -67,8 +67,8 @@ fn any_sequence_of_calls_gives_what_fresh_runs_give() {
                     let settled = info.wants_window && info.verdict.proved().is_some();
                     assert!(settled || info.last_heap >= Some(last), "{game} to {last}");
                 }
-                5 if random.bool() => {
-                    run.keep_window(random.bool().then(|| random.u64(1..3000))).unwrap();
+                5 => {
+                    run.keep_window(random.bool().then(|| random.u64(1..1500))).unwrap();
                     wants_window = true;
                 }
                 6 => {

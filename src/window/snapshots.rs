@@ -29,8 +29,9 @@ impl Snapshots {
 
     /// The most that there are at multiples of the spacing.
     pub fn most(reach: u64) -> u64 {
-        let most = tuning::SNAPSHOT_VALUES / reach as usize;
-        1 << most.clamp(tuning::FEWEST_SNAPSHOTS, tuning::MOST_SNAPSHOTS).ilog2()
+        let least =
+            (tuning::LONG_SNAPSHOT_VALUES / reach as usize).clamp(2, tuning::LONG_SNAPSHOTS);
+        1 << (tuning::SNAPSHOT_VALUES / reach as usize).clamp(least, tuning::MOST_SNAPSHOTS).ilog2()
     }
 
     pub fn bytes(&self) -> u64 {

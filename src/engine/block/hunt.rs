@@ -131,7 +131,7 @@ impl<'a> Wanted<'a> {
         ((1u32 << self.limit.saturating_sub(16 * row).min(16)) - 1) as u16
     }
 
-    /// Drops what was found or no longer matters, and gives the free places to new rows with this
+    /// Drops what was found, and gives the free places to new rows with this
     /// `deadline`. It tells whether anything is still wanted.
     #[inline]
     fn update(&mut self, deadline: usize) -> bool {
@@ -139,7 +139,7 @@ impl<'a> Wanted<'a> {
         let mut free = 0u32;
         for index in 0..Filter::ROWS {
             let Place { row, wanted, .. } = self.places[index];
-            let kept = wanted & !rows(&self.heap.found)[row] & self.mattering(row);
+            let kept = wanted & !rows(&self.heap.found)[row];
             self.filter.toggle_members(index, wanted ^ kept);
             self.places[index].wanted = kept;
             free |= u32::from(kept == 0) << index;
@@ -174,6 +174,11 @@ impl<'a> Wanted<'a> {
                 bytemuck::cast_slice_mut::<_, u16>(&mut self.heap.absent)[place.row] |= absent;
                 self.limit = self.limit.min(16 * place.row + absent.trailing_zeros() as usize);
             }
+        }
+        for index in 0..Filter::ROWS {
+            let needless = self.places[index].wanted & !self.mattering(self.places[index].row);
+            self.filter.toggle_members(index, needless);
+            self.places[index].wanted ^= needless;
         }
         self.limit < before
     }

@@ -163,8 +163,7 @@ impl Drop for StopOnPanic<'_> {
 fn has_option(state: &State, Doubt { heap, value }: Doubt) -> bool {
     let State { moves, history, kernel, .. } = state;
     let Ok(value) = u16::try_from(value) else { return false };
-    let splits_to = |take: &usize| history.has_split(*kernel, heap - take, value);
     value == 0 && moves.always_reaches_zero(heap)
         || moves.takes.iter().any(|take| history.get(heap - take) == value)
-        || moves.splits.iter().any(splits_to)
+        || history.has_split(*kernel, heap, &moves.splits, value)
 }
