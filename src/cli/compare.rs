@@ -7,7 +7,8 @@ use sprague::report::{Comparison, Ground, Shift};
 use sprague::{Game, Run};
 
 use super::numbers::{self, grouped};
-use super::{Global, Out, Outcome, output, progress};
+use super::patience::{self, Patience};
+use super::{Budget, Global, Out, Outcome, output};
 
 /// Find where two games first differ, and whether one is a shift of the other
 #[derive(clap::Args, Debug)]
@@ -24,6 +25,10 @@ pub struct Args {
     /// The last heap, included
     #[arg(short = 'n', value_name = "N", default_value = "10000", value_parser = numbers::count)]
     last: u64,
+    #[command(flatten)]
+    patience: Patience,
+    #[command(flatten)]
+    budget: Budget,
 }
 
 #[derive(Serialize)]
@@ -37,12 +42,16 @@ struct Answer {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    let mut first = Run::new(&args.first, &global.settings())?;
-    let mut second = Run::new(&args.second, &global.settings())?;
-    let watch = progress::watch(&mut first, Some(args.last));
+    // Each game gets half of the memory.
+    let settings = Budget { memory: args.budget.memory.map(|bytes| bytes / 2) }.settings(global);
+    let mut first = Run::new(&args.first, &settings)?;
+    let mut second = Run::new(&args.second, &settings)?;
+    // The comparison may end at any heap, so the last one says nothing of the time.
+    let watches =
+        [args.patience.watch(&mut first, None), args.patience.watch(&mut second, None).hidden()];
     let Comparison { first_difference, shift, .. } =
-        Comparison::of(&mut first, &mut second, args.last)?;
-    drop(watch);
+        Comparison::of(&mut first, &mut second, args.last).map_err(patience::explain)?;
+    drop(watches);
 
     let games = [&args.first, &args.second];
     if global.json {

@@ -1,5 +1,6 @@
 //! Arguments, progress and printing: a file for each command, and no mathematics.
 
+mod derived;
 mod failure;
 mod input;
 mod interrupt;
@@ -8,6 +9,7 @@ mod numbers;
 mod options;
 mod output;
 mod partizan;
+mod patience;
 mod progress;
 
 mod bench;
@@ -24,6 +26,7 @@ mod play;
 mod plot;
 mod quotient;
 mod run;
+mod spectrum;
 mod stats;
 mod survey;
 mod values;
@@ -82,6 +85,7 @@ commands! {
     Survey => survey,
     Compare => compare,
     Plot => plot,
+    Spectrum => spectrum,
     Genus => genus,
     Quotient => quotient,
     Eval => eval,

@@ -62,6 +62,18 @@ pub struct Source {
 }
 
 impl Source {
+    /// The run and its last heap: the one given with `-n`, or else the table's.
+    pub fn open_to(&self, last: Option<u64>, global: &Global) -> Outcome<(Run, u64)> {
+        if last.is_none() && !self.table.as_ref().is_some_and(|path| path.exists()) {
+            return Err(Failure::usage("the table does not exist; give the last heap with -n N"));
+        }
+        let run = self.open(global)?;
+        match last.or_else(|| run.info().last_heap) {
+            Some(last) => Ok((run, last)),
+            None => Err(Failure::usage("the table has no heaps yet; give the last heap with -n N")),
+        }
+    }
+
     pub fn open(&self, global: &Global) -> Outcome<Run> {
         let settings = self.budget.settings(global);
         match (&self.game, &self.table) {

@@ -1,26 +1,34 @@
 //! `sprague plot`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 
 use serde_json::json;
-use sprague::report::Picture;
+use sprague::Run;
+use sprague::report::{Spectrum, View};
 
-use super::{Failure, Global, Out, Outcome, Source, numbers, output, progress};
+use super::numbers::{self, grouped};
+use super::patience::{self, Patience};
+use super::{Failure, Global, Out, Outcome, Source, output};
 
-/// Draw the nim-values, their histogram or their period, as PNG or SVG
+/// Draw the nim-values, their histogram, their period or their phases, as PNG or SVG
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   sprague plot officers -n 1e5 -o officers.png
   sprague plot 0.6 -n 1e6 --kind histogram -o histogram.svg
   sprague plot 0.356 -n 15000 --kind wrap -o stripes.png
+  sprague plot 0.06 -n 2^17 --kind phase -o phase.png
   sprague plot grundy -n 30000 --width 150 -o grundy.png")]
 pub struct Args {
     #[command(flatten)]
     source: Source,
-    /// The last heap, included
+    /// The last heap, included [default: the table's last]
     #[arg(short = 'n', value_name = "N", value_parser = numbers::count)]
-    last: u64,
+    #[arg(required_unless_present = "table")]
+    last: Option<u64>,
+    /// The first heap [default: 0, and for phases that of `sprague spectrum`]
+    #[arg(long, value_name = "A", value_parser = numbers::count)]
+    from: Option<u64>,
     /// The file to write, ending in .png or .svg
     #[arg(short = 'o', long = "out", visible_alias = "output", value_name = "FILE")]
     file: PathBuf,
@@ -33,6 +41,11 @@ pub struct Args {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1200x720", value_parser = size)]
     size: (u32, u32),
+    /// The line above the picture [default: what is drawn, and the game]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    #[command(flatten)]
+    patience: Patience,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug)]
@@ -43,6 +56,8 @@ enum Kind {
     Histogram,
     /// The values as colours in rows, so that a period shows as stripes
     Wrap,
+    /// Value against heap times the strongest frequency, mod 1
+    Phase,
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {
@@ -52,32 +67,65 @@ fn size(text: &str) -> Result<(u32, u32), String> {
     size.ok_or_else(|| format!("`{text}` is not a size; write it like 1200x720"))
 }
 
+impl Args {
+    fn ends_in(&self, ending: &str) -> bool {
+        self.file.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending))
+    }
+
+    /// Refuses a file that cannot or must not be written, before any work is done.
+    fn check_file(&self, global: &Global) -> Outcome {
+        let (file, name) = (&self.file, self.file.display());
+        let place = |path: &PathBuf| path::absolute(path).ok();
+        let problem = if !self.ends_in("png") && !self.ends_in("svg") {
+            "it must end in .png or .svg"
+        } else if file.parent().is_some_and(|at| !at.as_os_str().is_empty() && !at.is_dir()) {
+            "its folder does not exist"
+        } else if self.source.table.as_ref().is_some_and(|table| place(table) == place(file))
+            || file.is_file() && Run::load(file, &global.settings()).is_ok()
+        {
+            "it is a table of nim-values, which the picture would destroy"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::usage(format!("cannot write {name}: {problem}")))
+    }
+}
+
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    let (last, size, name) = (args.last, args.size, args.file.display());
-    let ends_in =
-        |ending| args.file.extension().is_some_and(|its| its.eq_ignore_ascii_case(ending));
-    if !ends_in("png") && !ends_in("svg") {
-        return Err(Failure::usage(format!("{name} must end in .png or .svg")));
-    }
-    if args.file.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        return Err(Failure::usage(format!("cannot write {name}: its folder does not exist")));
-    }
-    let mut run = args.source.open(global)?;
-    let watch = progress::watch(&mut run, Some(last));
-    let picture = match (args.kind, args.width) {
-        (None | Some(Kind::Values), None) => Picture::values(&mut run, last, size)?,
-        (Some(Kind::Histogram), None) => Picture::histogram(&mut run, last, size)?,
-        (None | Some(Kind::Wrap), width) => Picture::wrapped(&mut run, last, width, size)?,
+    let kind = match (args.kind, args.width) {
+        (None | Some(Kind::Wrap), Some(_)) => Kind::Wrap,
+        (kind, None) => kind.unwrap_or(Kind::Values),
         _ => return Err(Failure::usage("--width goes with --kind wrap; for pixels, use --size")),
+    };
+    args.check_file(global)?;
+    let (mut run, last) = args.source.open_to(args.last, global)?;
+    // A table that has just been made may be the same file under another name.
+    args.check_file(global)?;
+    let usual = if let Kind::Phase = kind { *Spectrum::latest(last).start() } else { 0 };
+    let first = args.from.unwrap_or(usual);
+    let mut view = View::new(first..=last, args.size);
+    if let Some(title) = &args.title {
+        view = view.title(title);
+    }
+    let watch = args.patience.watch(&mut run, Some(last));
+    let picture = match kind {
+        Kind::Values => view.values(&mut run),
+        Kind::Histogram => view.histogram(&mut run),
+        Kind::Wrap => view.wrapped(&mut run, args.width),
+        Kind::Phase => view.phases(&mut run),
     };
     drop(watch);
 
-    let bytes = if ends_in("png") { picture.to_png()? } else { picture.to_svg()?.into_bytes() };
+    let picture = picture.map_err(patience::explain)?;
+    let bytes =
+        if args.ends_in("png") { picture.to_png()? } else { picture.to_svg()?.into_bytes() };
     output::write_file(&args.file, bytes)?;
-    let game = run.game();
+    let (game, name) = (run.game(), args.file.display().to_string());
     if global.json {
-        let answer = json!({"game": game.to_string(), "last_heap": last, "file": name.to_string()});
+        let game = game.to_string();
+        let answer = json!({"game": game, "last_heap": last, "file": name, "first_heap": first});
         return output::json(out, &answer);
     }
-    Ok(writeln!(out, "{}, heaps 0 to {}: wrote {name}", game.title(), numbers::grouped(last))?)
+    let (first, last) = (grouped(first), grouped(last));
+    Ok(writeln!(out, "{}, heaps {first} to {last}: wrote {name}", game.title())?)
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use sprague::{Event, Pass, Progress, Run};
 
 use super::failure::note;
@@ -40,7 +40,11 @@ pub fn watch_for(run: &mut Run, last: Option<u64>, time: Option<Duration>) -> Wa
         at: started,
         detoured: false,
     });
+    let mut forecast = Forecast { last, start: None };
     run.on_progress(move |progress| {
+        if let Some(line) = forecast.line(progress, Instant::now()) {
+            shown.suspend(|| note(line));
+        }
         if let Some(log) = &mut log {
             log.line(progress, Instant::now()).into_iter().for_each(note);
         } else if started.elapsed() > QUIET {
@@ -71,6 +75,12 @@ fn activity(progress: Progress) -> String {
 }
 
 impl Watch {
+    /// Draws no bar, for when something else is writing to the terminal.
+    pub fn hidden(self) -> Self {
+        self.0.set_draw_target(ProgressDrawTarget::hidden());
+        self
+    }
+
     /// Also writes each event of `run` to stderr as it happens.
     pub fn with_events(self, run: &mut Run) -> Self {
         let bar = self.0.clone();
@@ -100,6 +110,43 @@ fn bar(last: Option<u64>) -> ProgressBar {
 impl Drop for Watch {
     fn drop(&mut self) {
         self.0.finish_and_clear();
+    }
+}
+
+/// One early warning, if the last heap is very far off.
+struct Forecast {
+    /// It is taken once the warning is given.
+    last: Option<u64>,
+    /// The heaps done when the present measurement began, and its time.
+    start: Option<(u64, Instant)>,
+}
+
+impl Forecast {
+    /// The time over which the rate is measured, and the time to go that is worth a warning.
+    const TRIAL: Duration = Duration::from_secs(1);
+    const LONG: f64 = 3600.0;
+
+    fn line(&mut self, progress: Progress, now: Instant) -> Option<String> {
+        let last = self.last?;
+        let (before, then) = *self.start.get_or_insert((progress.heaps, now));
+        if progress.pass.is_some() || now - then >= Self::TRIAL {
+            self.start = None;
+        }
+        let done = progress.heaps.saturating_sub(before);
+        if progress.pass.is_some() || now - then < Self::TRIAL || done == 0 {
+            return None;
+        }
+        let rate = done as f64 / (now - then).as_secs_f64();
+        let time = match last.saturating_sub(progress.heaps) as f64 / rate {
+            ..Self::LONG => return None,
+            seconds => HumanDuration(Duration::from_secs_f64(seconds.min(1e18))),
+        };
+        self.last = None;
+        Some(format!(
+            "note: at the present {} heaps a second, heap {} is {time} away; Ctrl-C stops",
+            grouped(rate as u64),
+            grouped(last)
+        ))
     }
 }
 
@@ -160,5 +207,14 @@ mod tests {
         });
         assert_eq!(lines.each_ref().map(Option::is_some), [false, false, true, false, false, true]);
         assert_eq!(lines[2].as_deref(), Some("60,000 heaps, 1,000/s, 20 minutes left (sparse)"));
+
+        for (last, warnings) in [(1_260_000, 0), (259_201_000, 1)] {
+            let mut forecast = Forecast { last: Some(last), start: None };
+            let lines = (0..9).filter_map(|seconds| {
+                progress.heaps = 1000 * seconds;
+                forecast.line(progress, start + Duration::from_secs(seconds))
+            });
+            assert_eq!(lines.filter(|line| line.contains("is 3 days away")).count(), warnings);
+        }
     }
 }

@@ -6,7 +6,8 @@ use serde::Serialize;
 use sprague::{Game, HeapSet, Stats};
 
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, Source, output, progress};
+use super::patience::{self, Patience};
+use super::{Global, Out, Outcome, Source, output};
 
 /// Summarise the nim-values up to a heap: largest value, zeros, rare heaps, histogram
 #[derive(clap::Args, Debug)]
@@ -20,6 +21,8 @@ pub struct Args {
     #[arg(short = 'n', value_name = "N", value_parser = numbers::count)]
     #[arg(required_unless_present = "table")]
     last: Option<u64>,
+    #[command(flatten)]
+    patience: Patience,
 }
 
 /// The figures as JSON.
@@ -77,15 +80,9 @@ impl<'a> From<&'a HeapSet> for Heaps<'a> {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    if args.last.is_none() && !args.source.table.as_ref().is_some_and(|path| path.exists()) {
-        return Err(Failure::usage("the table does not exist; give the last heap with -n N"));
-    }
-    let mut run = args.source.open(global)?;
-    let Some(last) = args.last.or_else(|| run.info().last_heap) else {
-        return Err(Failure::usage("the table has no heaps yet; give the last heap with -n N"));
-    };
-    let watch = progress::watch(&mut run, Some(last));
-    let stats = run.stats(last)?;
+    let (mut run, last) = args.source.open_to(args.last, global)?;
+    let watch = args.patience.watch(&mut run, Some(last));
+    let stats = run.stats(last).map_err(patience::explain)?;
     drop(watch);
 
     let game = run.game();

@@ -1,18 +1,25 @@
 //! `sprague values`
 
-use std::io::{self, IsTerminal};
-use std::time::Duration;
+use std::io::{self, IsTerminal, Write};
 
-use sprague::report::{Format, Listing, Sequence, write_rows};
-use sprague::{Limit, Run};
+use sprague::report::{End, Format, Listed, Listing, Sequence, write_rows};
+use sprague::{Error, Limit, Run};
 
-use super::{Failure, Global, Out, Outcome, Source, failure, numbers, progress};
+use super::derived::Derived;
+use super::failure::note;
+use super::numbers::{self, grouped};
+use super::patience::{self, Patience, SEARCH_TIME};
+use super::progress::Watch;
+use super::{Failure, Global, Out, Outcome, Source, interrupt};
 
 /// More nim-values than fit on a DATA line.
 const DATA_TERMS: u64 = 100;
 
-/// How long rows look for their period when no last heap is given.
-const SEARCH_TIME: Duration = Duration::from_secs(60);
+/// Without a last heap, the rare heaps are those under the best mask for the heaps up to this.
+const MASK_HEAPS: u64 = 1 << 17;
+
+/// A listing of so many nim-values is announced with its size.
+const HUGE: u64 = 100_000_000_000;
 
 /// Print the nim-values of a range of heaps, or a sequence derived from them
 #[derive(clap::Args, Debug)]
@@ -21,6 +28,8 @@ const SEARCH_TIME: Duration = Duration::from_secs(60);
   sprague values 0.6 -n 10000 --format bfile > b046695.txt
   sprague values 0.07 --from 1 --offset 0 --format data
   sprague values grundy -n 1e5 --heaps-with 0
+  sprague values sub:squares --heaps-with 0 --terms 10000
+  sprague values 0.6 -n 1e7 --format npy > officers.npy
   sprague values kayles --format rows")]
 pub struct Args {
     #[command(flatten)]
@@ -34,7 +43,7 @@ pub struct Args {
     /// The number of the first line [default: the first heap, or 1 for a derived sequence]
     #[arg(long, value_name = "K", allow_negative_numbers = true, value_parser = offset)]
     offset: Option<i128>,
-    /// Stop after this many terms
+    /// Stop after this many terms; without -n, they are sought for a minute or for --time
     #[arg(long, value_name = "COUNT", value_parser = numbers::count)]
     terms: Option<u64>,
     /// How to write the sequence
@@ -50,25 +59,9 @@ pub struct Args {
     #[arg(long, value_name = "W", value_parser = numbers::count)]
     width: Option<u64>,
     #[command(flatten)]
+    patience: Patience,
+    #[command(flatten, next_help_heading = "Derived sequences")]
     derived: Derived,
-}
-
-#[derive(clap::Args, Debug)]
-#[group(multiple = false)]
-#[command(next_help_heading = "Derived sequences")]
-struct Derived {
-    /// List the heaps that have this nim-value
-    #[arg(long, value_name = "V", value_parser = numbers::count)]
-    heaps_with: Option<u64>,
-    /// List the nim-values that exceed all before them
-    #[arg(long)]
-    record_values: bool,
-    /// List the heaps of those values
-    #[arg(long)]
-    record_heaps: bool,
-    /// List the rare heaps, under the best mask for heaps 0 to N
-    #[arg(long)]
-    rare_heaps: bool,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -85,27 +78,13 @@ enum Layout {
     Data,
     /// Rows of one period, with the exceptions marked
     Rows,
+    /// A NumPy array of the narrowest unsigned type
+    Npy,
 }
 
 fn offset(text: &str) -> Result<i128, String> {
     let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
     Ok(sign * i128::from(numbers::count(size)?))
-}
-
-impl Derived {
-    /// The sequence, unless it is the rare heaps, whose mask must be found first.
-    fn sequence(&self) -> Option<Sequence> {
-        match self.heaps_with {
-            Some(value) => Some(Sequence::HeapsWith(value.into())),
-            None if self.record_values => Some(Sequence::RecordValues),
-            None if self.record_heaps => Some(Sequence::RecordHeaps),
-            None => (!self.rare_heaps).then_some(Sequence::Values),
-        }
-    }
-
-    fn is_none(&self) -> bool {
-        self.sequence() == Some(Sequence::Values)
-    }
 }
 
 impl Args {
@@ -119,9 +98,13 @@ impl Args {
         } else if self.width.is_some() && layout != Layout::Rows {
             "--width goes with --format rows"
         } else if layout == Layout::Rows
-            && (self.offset.is_some() || self.no_header || !self.derived.is_none())
+            && (self.offset.is_some() || self.no_header || self.derived.is_some())
         {
             "--format rows takes no --offset, --no-header or derived sequence"
+        } else if layout == Layout::Npy && self.offset.is_some() {
+            "an array has no line numbers, so --format npy takes no --offset"
+        } else if layout == Layout::Npy && io::stdout().is_terminal() {
+            "--format npy is binary; send it to a file, with `> values.npy`"
         } else if !self.comment.is_empty() && !commented {
             "--comment goes with --format text or bfile"
         } else if layout == Layout::Bfile && !self.comment.iter().all(|text| text.is_ascii()) {
@@ -135,55 +118,105 @@ impl Args {
     /// The last heap, which a number of nim-values fixes as well as -n does.
     fn last_heap(&self, layout: Layout) -> Option<u64> {
         let counts = [self.terms, (layout == Layout::Data).then_some(DATA_TERMS)];
-        let counts = counts.into_iter().flatten().filter(|_| self.derived.is_none());
+        let counts = counts.into_iter().flatten().filter(|_| self.derived.is_by_heap());
         counts.map(|count| self.from.saturating_add(count - 1)).chain(self.last).min()
+    }
+
+    fn listing(&self, format: Format, sequence: Sequence) -> Listing {
+        let terms = self.terms.unwrap_or(u64::MAX);
+        let mut listing = Listing::new(format).sequence(sequence).max_terms(terms);
+        if let Some(offset) = self.offset {
+            listing = listing.offset(offset);
+        }
+        if self.no_header {
+            listing = listing.without_heading();
+        } else if let Some(last) = self.last.filter(|_| !sequence.is_by_heap()) {
+            listing = listing.comment(&format!("No heap past {last} was looked at."));
+        }
+        self.comment.iter().fold(listing, |listing, text| listing.comment(text))
     }
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let layout = if global.json { Layout::Json } else { args.format };
     args.check(layout)?;
-    let last = args.last_heap(layout);
+    let mut last = args.last_heap(layout);
     let format = match layout {
         Layout::Text => Format::Text,
         Layout::Bfile => Format::Bfile,
         Layout::Csv => Format::Csv,
         Layout::Json => Format::Json,
         Layout::Data => Format::Data,
+        Layout::Npy => Format::Npy,
         Layout::Rows => return rows(args, last, &mut args.source.open(global)?, out),
     };
-    let mut last = last.ok_or_else(|| Failure::usage("give the last heap with -n N"))?;
+    if last.is_none() && args.terms.is_none() && format != Format::Data {
+        return Err(Failure::usage("give the last heap with -n N, or a count with --terms"));
+    }
     let mut run = args.source.open(global)?;
-    let game = run.game().clone();
-    let _watch = watch_beside_output(&mut run, last);
-    let sequence = match args.derived.sequence() {
-        Some(sequence) => sequence,
-        None => {
-            let stats = run.stats(last)?;
-            last = stats.rare.and_then(|rare| rare.last).unwrap_or(0).max(args.from);
-            Sequence::RareHeaps(stats.mask.ok_or_else(|| {
-                Failure::usage(format!("{game} has no rare heaps: it is no octal game with splits"))
-            })?)
-        }
-    };
+    // Nothing says beforehand how long these take.
+    let is_search = last.is_none() || args.derived.is_some() && args.derived.is_by_heap();
+    let patience = if is_search { args.patience.or(SEARCH_TIME) } else { args.patience };
+    let goal = last.filter(|_| !args.derived.is_some() || args.terms.is_none() && !is_search);
+    let watch = beside_output(patience.watch(&mut run, goal));
+    let sequence = args.derived.sequence(&mut run, |run| {
+        let stats = run.stats(last.unwrap_or(MASK_HEAPS)).map_err(patience::explain)?;
+        last = last.map(|_| stats.rare.and_then(|rare| rare.last).unwrap_or(0).max(args.from));
+        Ok(stats.mask)
+    })?;
+    let sequence = sequence.unwrap_or(Sequence::Values);
 
-    let terms = args.terms.unwrap_or(u64::MAX);
-    let mut listing = Listing::new(format).sequence(sequence).max_terms(terms);
-    if let Some(offset) = args.offset {
-        listing = listing.offset(offset);
-    }
-    if args.no_header {
-        listing = listing.without_heading();
-    } else if let Some(last) = args.last.filter(|_| !args.derived.is_none()) {
-        listing = listing.comment(&format!("No heap past {last} was looked at."));
-    }
-    let listing = args.comment.iter().fold(listing, |listing, text| listing.comment(text));
-    let written = listing.write(out, &mut run, args.from..=last)?;
-    if format == Format::Data && args.terms.is_some_and(|terms| written < terms) {
-        failure::note(format_args!(
-            "note: the line has {written} terms; a DATA line ends at 260 characters, or at -n"
+    let heaps = args.from..=last.unwrap_or(u64::MAX);
+    if sequence == Sequence::Values && heaps.end() - heaps.start() >= HUGE {
+        let count = heaps.end() - heaps.start();
+        note(format_args!(
+            "note: these {} values take at least {} GB; `sprague stats` summarises them instead",
+            grouped(u128::from(count) + 1),
+            grouped(least_bytes(format, count) / 1_000_000_000)
         ));
     }
+    let listed = args.listing(format, sequence).list(&mut *out, &mut run, heaps);
+    drop(watch);
+    let listed = listed.map_err(patience::explain)?;
+    out.flush()?;
+    explain_end(args, format, sequence, listed)
+}
+
+/// About the least size of a listing of so many nim-values.
+fn least_bytes(format: Format, count: u64) -> u128 {
+    let each = match format {
+        Format::Npy => 1,
+        Format::Json => 2,
+        _ => count.ilog10() + 2,
+    };
+    u128::from(count) * u128::from(each)
+}
+
+/// Says why there are fewer terms than the user may expect.
+fn explain_end(args: &Args, format: Format, sequence: Sequence, listed: Listed) -> Outcome {
+    let Listed { terms, end, .. } = listed;
+    let is_short = args.terms.is_some_and(|wanted| terms < wanted);
+    let reason = match end {
+        End::Cut { cause, .. } if args.last.is_some() || interrupt::requested() => {
+            return Err(patience::explain(cause));
+        }
+        End::Cut { heap, cause: Error::Stopped, .. } => {
+            format!("the time ran out at heap {}; --time allows more", grouped(heap))
+        }
+        End::Cut { heap, cause, .. } => format!("at heap {}, {cause}", grouped(heap)),
+        End::LastHeap if sequence == Sequence::FirstHeaps => {
+            format!("no heap up to the last has value {terms}")
+        }
+        _ if !is_short => return Ok(()),
+        End::Enough if format == Format::Data => "a DATA line ends at 260 characters".into(),
+        End::NoMore => "the game's proved period shows that there are no more".into(),
+        _ => match args.last {
+            Some(last) => format!("there are no more up to heap {}, the last", grouped(last)),
+            None => "there are no more below heap 2^64".into(),
+        },
+    };
+    let wanted = args.terms.map_or(String::new(), |terms| format!(" of {}", grouped(terms)));
+    note(format_args!("note: {}{wanted} terms were listed: {reason}", grouped(terms)));
     Ok(())
 }
 
@@ -192,8 +225,9 @@ fn rows(args: &Args, last: Option<u64>, run: &mut Run, out: &mut Out) -> Outcome
     let last = match last {
         Some(last) => last,
         None => {
-            let _watch = progress::watch(run, None);
-            let found = run.period(Limit::default().time(SEARCH_TIME))?.proved_or_apparent();
+            let _watch = Patience::default().watch(run, None);
+            let limit = Limit::default().time(args.patience.time.unwrap_or(SEARCH_TIME));
+            let found = run.period(limit)?.proved_or_apparent();
             let found = found
                 .ok_or_else(|| Failure::usage("no period was found, so give -n N and --width W"))?;
             let width = args.width.unwrap_or(found.period);
@@ -201,11 +235,11 @@ fn rows(args: &Args, last: Option<u64>, run: &mut Run, out: &mut Out) -> Outcome
             clean_from.saturating_add(found.period.next_multiple_of(width) - 1)
         }
     };
-    let _watch = watch_beside_output(run, last);
-    Ok(write_rows(out, run, args.from..=last, args.width)?)
+    let _watch = beside_output(args.patience.watch(run, Some(last)));
+    write_rows(out, run, args.from..=last, args.width).map_err(patience::explain)
 }
 
 /// On one terminal, a bar and the lines would overwrite each other.
-fn watch_beside_output(run: &mut Run, last: u64) -> Option<progress::Watch> {
-    (!io::stdout().is_terminal()).then(|| progress::watch(run, Some(last)))
+fn beside_output(watch: Watch) -> Watch {
+    if io::stdout().is_terminal() { watch.hidden() } else { watch }
 }

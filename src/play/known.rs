@@ -12,7 +12,7 @@ pub(super) struct Known {
     pub game: Game,
     /// From heap 0: to the end of the first period, if there is one. A formula needs none.
     values: Vec<u32>,
-    formula: Option<ClosedForm>,
+    pub formula: Option<ClosedForm>,
     /// It is proved.
     pub period: Option<Period>,
 }
@@ -50,6 +50,7 @@ impl Known {
                 )));
             }
         };
+        run.afford(last.saturating_mul(4), || format!("playing with {last} heaps of {game}"))?;
         let mut values = Vec::new();
         if values.try_reserve_exact(last as usize + 1).is_err() {
             return Err(Error::Refused(format!("{last} heaps of {game} do not fit in memory")));

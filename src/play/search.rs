@@ -8,6 +8,7 @@ use std::ops::{ControlFlow, Range};
 use super::carries;
 use super::known::Known;
 use crate::Period;
+use crate::period::ClosedForm;
 use crate::rules::{Digit, Outline};
 
 /// The options of `heap` whose value is `target`: all of them, or `room` if there are more.
@@ -73,12 +74,30 @@ impl Search<'_> {
     }
 
     fn heap(&mut self, heap: u64) -> Flow {
+        if let Some(form @ ClosedForm::Range { least, most }) = self.known.formula {
+            let Some(largest) = heap.checked_sub(least) else { return GO_ON };
+            return self.in_range(form, heap.saturating_sub(most)..largest + 1);
+        }
         let game = &self.known.game;
         let repeating =
             game.outline().filter(|outline| outline.cycle > 0).zip(self.known.pattern());
         let last = repeating.map_or(heap, |(outline, _)| outline.head.min(heap));
         game.digits(last).try_for_each(|(take, digit)| self.rest(digit, heap - take))?;
         repeating.map_or(GO_ON, |(outline, pattern)| self.repeating(heap, outline, pattern))
+    }
+
+    /// The options among the heaps `rests`, largest first, in a game that takes a range.
+    ///
+    /// The heaps of one value stand together in each period, and `rests` meets two periods at most.
+    fn in_range(&mut self, form: ClosedForm, rests: Range<u64>) -> Flow {
+        let (period, wanted) = (form.period().period, form.heaps_with(self.target).unwrap_or(0..0));
+        for lap in (rests.start / period..=(rests.end - 1) / period).rev() {
+            let [start, end] = [wanted.start, wanted.end].map(|at| at.saturating_add(lap * period));
+            for rest in (start.max(rests.start)..end.min(rests.end)).rev() {
+                self.rest(Digit::TAKE, rest)?;
+            }
+        }
+        GO_ON
     }
 
     /// The options that repeating digits give.

@@ -150,6 +150,7 @@ mod tests {
         let named =
             "nim lasker kayles 4.3 0.28 0.9C 0.B8 0.F8 0.8 8.3 sub:pow2 sub:2,5..9 allbut:2,3,7";
         let mut codes: Vec<String> = named.split(' ').map(String::from).collect();
+        codes.extend(["sub:1..6", "sub:3..10", "sub:7", "sub:20..31"].map(String::from));
         for round in 0..240 {
             let digits: Vec<_> = "0 0 1 2 3 4 5 4! 7! 8 9 B C F".split(' ').collect();
             let mut digit = || digits[random.usize(..[14, 10, 5][round % 3])];

@@ -111,6 +111,7 @@ fn agreement(runs: &mut [&mut Run; 2], by: i64, last: u64) -> Result<Result<Grou
             return Ok(Ok(Ground::Values));
         }
         agreed = through + 1;
+        runs[0].report(agreed, "comparing")?;
     }
 }
 

@@ -3,6 +3,8 @@
 //! A hundred consecutive numbers share all but their last two digits, and nim-values are mostly
 //! small. So a line is three copies of fixed size, two of them from tables, and no division.
 
+use super::Sequence;
+
 /// Values below this have their text in a table.
 const SMALL: usize = 10_000;
 
@@ -31,6 +33,11 @@ const HUNDREDS: usize = 24;
 /// Room for a line, and for what the copies write past its end.
 const LINE: usize = 48;
 
+/// The text of one term.
+pub(super) fn term(digits: &mut itoa::Buffer, term: u128) -> &str {
+    if term == Sequence::NO_HEAP { "-1" } else { digits.format(term) }
+}
+
 /// Appends a line `index`, `separator`, value for each value, with `index` counting up.
 pub(super) fn append(
     text: &mut Vec<u8>,
@@ -47,7 +54,7 @@ pub(super) fn append(
         if done == 0 {
             text.extend(digits.format(index).as_bytes());
             text.push(separator);
-            text.extend(digits.format::<u128>(values[0].into()).as_bytes());
+            text.extend(term(&mut digits, values[0].into()).as_bytes());
             text.push(b'\n');
             done = 1;
         }

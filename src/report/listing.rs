@@ -3,8 +3,9 @@
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use super::writer::PIECE;
-use super::{Sequence, Writer, stream};
+use super::derive::{Derivation, End, Stop};
+use super::finder::Finder;
+use super::{Sequence, Writer, largest_value, stream};
 use crate::{Batch, Error, Game, Run, Values};
 
 /// How a heading says which heap each term stands for.
@@ -24,6 +25,18 @@ pub enum Format {
     Json,
     /// The DATA line of an OEIS entry: as many terms as fit in 260 characters.
     Data,
+    /// A NumPy array of the narrowest unsigned type that holds every term.
+    Npy,
+}
+
+/// What a listing came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Listed {
+    /// The number of terms written.
+    pub terms: u64,
+    /// Why there are no more.
+    pub end: End,
 }
 
 /// How to write a game's nim-values, or a sequence derived from them.
@@ -67,7 +80,8 @@ impl Listing {
         Self { sequence, ..self }
     }
 
-    /// Gives the first term this number. The default is its heap, or 1 in a derived sequence.
+    /// Gives the first term this number. The default is the heap or the value that it stands for,
+    /// and otherwise 1.
     #[must_use]
     pub fn offset(self, offset: i128) -> Self {
         Self { offset: Some(offset), ..self }
@@ -97,16 +111,109 @@ impl Listing {
     ///
     /// If the run has a second thread, the engine works on it while this one writes. A game with
     /// few rare heaps is listed in constant memory, even if it has no period.
+    ///
+    /// # Errors
+    /// Those of computing the values, and [`Error::Output`].
     pub fn write(
         &self,
         out: impl Write,
         run: &mut Run,
         heaps: RangeInclusive<u64>,
     ) -> Result<u64, Error> {
+        match self.list(out, run, heaps)? {
+            Listed { end: End::Cut { cause, .. }, .. } => Err(cause),
+            Listed { terms, .. } => Ok(terms),
+        }
+    }
+
+    /// The same, and says why the listing ended.
+    ///
+    /// A derived sequence is sought only as far as its terms need, and comes from the period once
+    /// that is proved. To search without a bound, let `heaps` end at `u64::MAX`. If the observer or
+    /// a limit ends such a search, the listing is closed with the terms so far, as [`End::Cut`].
+    ///
+    /// # Errors
+    /// As for [`Listing::write`].
+    pub fn list(
+        &self,
+        out: impl Write,
+        run: &mut Run,
+        heaps: RangeInclusive<u64>,
+    ) -> Result<Listed, Error> {
         self.check_offset()?;
+        let is_open = *heaps.end() == u64::MAX;
         let mut writer = Writer::new(self, out, run.game(), *heaps.start());
-        stream::feed(&mut writer, run, heaps)?;
-        writer.finish().map_err(Error::Output)
+        let end = match (self.sequence, self.format) {
+            (Sequence::Values, _) => self.list_values(&mut writer, run, heaps)?,
+            (_, Format::Npy) => self.list_array(&mut writer, run, heaps)?,
+            _ => self.derive(run, heaps, |terms| {
+                writer.write_derived(terms).map_err(Error::Output)?;
+                if writer.is_full() { Err(Stop::Enough) } else { Ok(()) }
+            })?,
+        };
+        match end {
+            End::Cut { cause, .. } if !is_open => Err(cause),
+            end => Ok(Listed { terms: writer.finish().map_err(Error::Output)?, end }),
+        }
+    }
+
+    fn list_values(
+        &self,
+        writer: &mut Writer<impl Write>,
+        run: &mut Run,
+        heaps: RangeInclusive<u64>,
+    ) -> Result<End, Error> {
+        if self.format == Format::Npy {
+            let (first, last) = (u128::from(*heaps.start()), u128::from(*heaps.end()));
+            let terms = (last + 1).saturating_sub(first).min(self.max_terms.into());
+            let largest = match terms {
+                0 => 0,
+                _ => largest_value(run, first as u64..=(first + terms - 1) as u64)?,
+            };
+            writer.announce(terms, largest)?;
+        }
+        stream::feed(writer, run, heaps)?;
+        Ok(if writer.is_full() { End::Enough } else { End::LastHeap })
+    }
+
+    /// Gathers the terms first, since an array begins with their number.
+    fn list_array(
+        &self,
+        writer: &mut Writer<impl Write>,
+        run: &mut Run,
+        heaps: RangeInclusive<u64>,
+    ) -> Result<End, Error> {
+        // A growing list may take twice the size of its terms.
+        let room = run.settings().budget() / (2 * size_of::<u128>()) as u64;
+        let mut all = Vec::new();
+        let end = self.derive(run, heaps, |terms| {
+            all.extend(terms.iter().take((self.max_terms - all.len() as u64) as usize));
+            match all.len() as u64 {
+                count if count == self.max_terms => Err(Stop::Enough),
+                count if count > room => {
+                    Err(Error::memory(format!("the array passes {room} terms")).into())
+                }
+                _ => Ok(()),
+            }
+        })?;
+        writer.announce(all.len() as u128, all.iter().copied().max().unwrap_or(0))?;
+        writer.write_derived(&all).map_err(Error::Output).map(|()| end)
+    }
+
+    fn derive(
+        &self,
+        run: &mut Run,
+        heaps: RangeInclusive<u64>,
+        mut take: impl FnMut(&[u128]) -> Result<(), Stop>,
+    ) -> Result<End, Error> {
+        let is_whole = self.max_terms == u64::MAX && self.format != Format::Data;
+        if is_whole && *heaps.end() < u64::MAX && self.sequence != Sequence::MisereValues {
+            // Every heap is wanted, so let the run refuse them now if they are out of reach.
+            if let Err(Stop::Failed(error)) = run.pass_over(heaps.clone(), |_| Err(Stop::Enough)) {
+                return Err(error);
+            }
+        }
+        Derivation::run(run, self.sequence, heaps, &mut |terms, _| take(terms))
     }
 
     /// Writes the terms that `values` give, and says how many there were. They are the nim-values
@@ -114,7 +221,8 @@ impl Listing {
     /// [`HeapSolver`](crate::play::HeapSolver)'s.
     ///
     /// # Errors
-    /// If the name is not one line, the offset or the last heap is out of range, or `out` fails.
+    /// If the name is not one line, the offset or the last heap is out of range, the sequence is
+    /// that of the misère values, or `out` fails.
     pub fn write_values(
         &self,
         out: impl Write,
@@ -129,14 +237,18 @@ impl Listing {
         if first.checked_add(values.len().saturating_sub(1) as u64).is_none() {
             return Err(Error::Refused("heaps end at 2^64 - 1".into()));
         }
+        if self.sequence == Sequence::MisereValues {
+            return Err(Error::Refused("misère values do not follow from nim-values".into()));
+        }
         let subject = Subject { code: name.into(), title: name.into() };
         let mut writer = Writer::new(self, out, subject, first);
-        let mut record = None;
-        for (index, piece) in values.chunks(PIECE).enumerate() {
-            let first = first + (index * PIECE) as u64;
-            let batch = Batch { first, values: Values::U32(piece), gain: 0 };
-            writer.write_terms(&self.sequence.terms(batch, &mut record)).map_err(Error::Output)?;
+        let batch = Batch { first, values: Values::U32(values), gain: 0 };
+        let mut terms = Finder::new(self.sequence).terms(batch)?;
+        terms.truncate(self.max_terms as usize);
+        if self.format == Format::Npy {
+            writer.announce(terms.len() as u128, terms.iter().copied().max().unwrap_or(0))?;
         }
+        writer.write_derived(&terms).map_err(Error::Output)?;
         writer.finish().map_err(Error::Output)
     }
 
@@ -149,7 +261,7 @@ impl Listing {
 
     /// The number of the first term, in a listing from heap `first`.
     pub(super) fn offset_at(&self, first: u64) -> i128 {
-        self.offset.unwrap_or(if self.sequence == Sequence::Values { first.into() } else { 1 })
+        self.offset.unwrap_or(self.sequence.offset(first))
     }
 
     /// All that comes before the first term.
@@ -202,7 +314,7 @@ fn heading(sequence: Sequence, format: Format, game: &Subject, first: u64, offse
                 r#"{{"game":{game},"sequence":{sequence},"first_heap":{first},"offset":{offset},"values":["#
             )
         }
-        Format::Data => String::new(),
+        Format::Data | Format::Npy => String::new(),
     }
 }
 

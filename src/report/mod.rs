@@ -2,12 +2,16 @@
 
 mod bfile;
 mod compare;
+mod derive;
+mod finder;
 mod lines;
 mod listing;
+mod npy;
 #[cfg(feature = "plot")]
 mod plot;
 mod rows;
 mod sequence;
+mod spectrum;
 mod stream;
 mod tables;
 mod writer;
@@ -16,14 +20,17 @@ use std::ops::RangeInclusive;
 
 pub use bfile::{BFile, BFileError, Fit, WrongEntry, WrongTerm};
 pub use compare::{Comparison, Difference, Ground, Shift};
-pub use listing::{Format, Listing};
+pub use derive::End;
+pub use listing::{Format, Listed, Listing};
 #[cfg(feature = "plot")]
-pub use plot::Picture;
+pub use plot::{Picture, View};
 pub use rows::write_rows;
 pub use sequence::Sequence;
+pub use spectrum::{Peak, Spectrum};
 pub use tables::{SurveyTable, write_survey};
 pub(crate) use writer::Writer;
 
+use crate::values::{at_width, wide};
 use crate::{Error, Limit, Result, Run, Verdict};
 
 /// A period is looked for in at least this many heaps, even if fewer are shown.
@@ -34,11 +41,23 @@ fn verdict_for(run: &mut Run, last: u64) -> Result<Verdict> {
     run.period(Limit::default().last_heap(last.max(LEAST_SEARCH)))
 }
 
+/// The largest value in `heaps`. A proved period puts it before the preperiod or in the last lap.
 fn largest_value(run: &mut Run, heaps: RangeInclusive<u64>) -> Result<u128> {
+    let (first, last) = (*heaps.start(), *heaps.end());
+    run.value(last)?;
+    let stretches = match run.info().verdict.proved() {
+        Some(found) if last.saturating_sub(found.period) > found.preperiod => {
+            vec![first..=found.preperiod, first.max(last - found.period)..=last]
+        }
+        _ => vec![heaps],
+    };
     let mut largest = 0;
-    run.for_each_batch(heaps, |batch| {
-        largest = batch.iter().fold(largest, u128::max);
-        Ok::<(), Error>(())
-    })?;
+    for heaps in stretches {
+        run.for_each_batch(heaps, |batch| {
+            let most = at_width!(batch.values, values => values.iter().copied().max().map(wide));
+            largest = largest.max(batch.gain + u128::from(most.unwrap_or(0)));
+            Ok::<(), Error>(())
+        })?;
+    }
     Ok(largest)
 }

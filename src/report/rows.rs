@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use super::{largest_value, verdict_for};
-use crate::{Error, Period, Run, Verdict};
+use crate::{Error, Period, Run};
 
 /// The longest period that is laid out. One period is held in memory.
 const MAX_PERIOD: u64 = 1 << 24;
@@ -19,6 +19,8 @@ pub fn write_rows(
     heaps: RangeInclusive<u64>,
     width: Option<u64>,
 ) -> Result<(), Error> {
+    // A search for a period would not refuse heaps that are out of reach.
+    run.value(*heaps.end())?;
     let known = run.heaps_computed().saturating_sub(1);
     let verdict = verdict_for(run, known.max(*heaps.end()))?;
     let period = verdict.proved_or_apparent();
@@ -33,7 +35,7 @@ pub fn write_rows(
     let pattern = period.map(|period| Pattern::of(run, period)).transpose()?;
     let (first, last) = (*heaps.start(), *heaps.end());
     let digits = |number: u128| number.checked_ilog10().unwrap_or(0) as usize + 1;
-    let (margin, column) = (digits(last.into()), digits(largest(run, &heaps, &verdict)?));
+    let (margin, column) = (digits(last.into()), digits(largest_value(run, heaps.clone())?));
 
     let legend = if pattern.is_some() { "; * marks an exception" } else { "" };
     writeln!(out, "# {}: {verdict}{legend}", run.game().title()).map_err(Error::Output)?;
@@ -57,14 +59,6 @@ pub fn write_rows(
         Ok(())
     };
     run.for_each(heaps, |start, values| write(start, values).map_err(Error::Output))
-}
-
-/// The largest value in `heaps`. A proved period puts it among the first of them or the last.
-fn largest(run: &mut Run, heaps: &RangeInclusive<u64>, verdict: &Verdict) -> Result<u128, Error> {
-    let (first, last) = (*heaps.start(), *heaps.end());
-    let reach = verdict.proved().map_or(u64::MAX, |found| found.preperiod + found.period);
-    let early = largest_value(run, first..=last.min(reach))?;
-    Ok(early.max(largest_value(run, first.max(last.saturating_sub(reach))..=last)?))
 }
 
 /// A period, with the values of its first lap.

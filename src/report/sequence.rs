@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Batch, Mask};
+use crate::{Game, Mask};
 
 /// What to list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,30 +18,60 @@ pub enum Sequence {
     RecordHeaps,
     /// The heaps that are rare under this mask.
     RareHeaps(Mask),
+    /// The heaps that the first player wins: those whose value is not 0.
+    NPositions,
+    /// The first heap of value 0, of value 1, and so on.
+    ///
+    /// Where a proved period shows that no heap has a value, its term is [`Sequence::NO_HEAP`].
+    /// Without that proof, the sequence ends before the first value that has not been met.
+    FirstHeaps,
+    /// The misère nim-value of each heap, as in its [genus](crate::misere::Genus::misere_value).
+    MisereValues,
 }
 
 impl Sequence {
-    /// The terms that a batch gives. `record` is the largest value so far.
-    pub(super) fn terms(self, batch: Batch<'_>, record: &mut Option<u128>) -> Vec<u128> {
-        let mut beats = |value| {
-            Some(value) > *record && {
-                *record = Some(value);
-                true
-            }
-        };
-        let term = |(heap, value): (u128, u128)| match self {
-            Self::Values => Some(value),
-            Self::HeapsWith(wanted) => (value == wanted).then_some(heap),
-            Self::RecordValues => beats(value).then_some(value),
-            Self::RecordHeaps => beats(value).then_some(heap),
-            Self::RareHeaps(mask) => mask.is_rare(heap as u64, value as u64).then_some(heap),
-        };
-        (batch.first.into()..).zip(batch.iter()).filter_map(term).collect()
+    /// The term of [`Sequence::FirstHeaps`] for a value that no heap has. It is written as -1.
+    pub const NO_HEAP: u128 = u128::MAX;
+
+    /// Whether there is one term for each heap.
+    pub fn is_by_heap(self) -> bool {
+        matches!(self, Self::Values | Self::MisereValues)
+    }
+
+    /// Whether the terms are heaps, and not values.
+    pub fn lists_heaps(self) -> bool {
+        !self.is_by_heap() && self != Self::RecordValues
+    }
+
+    /// The usual number of the first term, when the sequence is taken from heap `first` on.
+    pub(super) fn offset(self, first: u64) -> i128 {
+        match self {
+            Self::Values | Self::MisereValues => first.into(),
+            Self::FirstHeaps => 0,
+            _ => 1,
+        }
+    }
+
+    /// The sequence of `game` that prints as `name`.
+    pub(super) fn named(name: &str, game: &Game) -> Option<Self> {
+        let value = name.rsplit(' ').next().and_then(|value| value.parse().ok());
+        let mask = name.split_once("0x").and_then(|(_, rest)| {
+            let bits = u32::from_str_radix(rest.split(' ').next()?, 16).ok()?;
+            Mask::new(&game.splitting()?, bits, rest.contains("parity"))
+        });
+        Self::derived(value, mask).find(|sequence| sequence.to_string() == name)
+    }
+
+    /// Every derived sequence, with the heaps of this `value` and the rare ones under this `mask`.
+    pub(super) fn derived(value: Option<u128>, mask: Option<Mask>) -> impl Iterator<Item = Self> {
+        let plain = [Self::RecordHeaps, Self::RecordValues, Self::NPositions, Self::FirstHeaps];
+        let others = mask.map(Self::RareHeaps).into_iter().chain([Self::MisereValues]);
+        value.map(Self::HeapsWith).into_iter().chain(plain).chain(others)
     }
 
     /// What a term is, in a word.
     pub(super) fn term_name(self) -> &'static str {
-        if matches!(self, Self::Values | Self::RecordValues) { "value" } else { "heap" }
+        if self.lists_heaps() { "heap" } else { "value" }
     }
 }
 
@@ -52,6 +82,10 @@ impl fmt::Display for Sequence {
             Self::HeapsWith(value) => write!(f, "heaps with nim-value {value}"),
             Self::RecordValues => f.write_str("record nim-values"),
             Self::RecordHeaps => f.write_str("heaps with record nim-values"),
+            Self::NPositions => f.write_str("N-positions"),
+            Self::FirstHeaps => f.write_str("first heaps of each nim-value"),
+            // This goes into b-files, which are ASCII.
+            Self::MisereValues => f.write_str("misere nim-values"),
             Self::RareHeaps(mask) => {
                 let parity = if mask.uses_parity() { " with parity" } else { "" };
                 write!(f, "rare heaps under mask {:#x}{parity}", mask.bits())

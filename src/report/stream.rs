@@ -6,24 +6,12 @@ use std::ops::RangeInclusive;
 use crossbeam::channel;
 
 use super::Writer;
+use super::derive::Stop;
 use crate::values::Packed;
 use crate::{Batch, Error, Run};
 
 /// How many chunks the engine may be ahead of the writer. It bounds the memory in between.
 const AHEAD: usize = 8;
-
-/// Why the values stopped coming.
-enum Stop {
-    /// No more are wanted.
-    Enough,
-    Failed(Error),
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
 
 /// A copy of a batch, on its way from one thread to the other.
 #[derive(Default)]

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::listing::Subject;
-use super::{Format, Listing, Sequence, lines};
+use super::{Format, Listing, lines, npy};
 use crate::Batch;
 use crate::values::at_width;
 
 /// The values that are turned into text at a time, which then stays in the cache until it is written.
-pub(super) const PIECE: usize = 1 << 14;
+const PIECE: usize = 1 << 14;
 
 /// The characters in the DATA field of an OEIS entry, as its style sheet suggests.
 const DATA_LENGTH: usize = 260;
@@ -17,8 +17,8 @@ const DATA_LENGTH: usize = 260;
 pub(crate) struct Writer<W: Write> {
     out: W,
     format: Format,
-    sequence: Sequence,
-    record: Option<u128>,
+    /// The bytes of each number in a NumPy array.
+    width: usize,
     offset: i128,
     written: u64,
     max_terms: u64,
@@ -34,8 +34,7 @@ impl<W: Write> Writer<W> {
         Self {
             out,
             format: listing.format,
-            sequence: listing.sequence,
-            record: None,
+            width: 0,
             offset: listing.offset_at(first),
             written: 0,
             max_terms: listing.max_terms,
@@ -44,32 +43,46 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    /// Starts a NumPy array, whose header must know how many terms will come, and the `largest`.
+    pub fn announce(&mut self, terms: u128, largest: u128) -> crate::Result<()> {
+        self.width = npy::width(largest)?;
+        self.buffer = npy::header(terms, self.width);
+        Ok(())
+    }
+
     /// Whether the listing takes no more terms, so that the computation can stop.
     pub fn is_full(&self) -> bool {
         self.written >= self.max_terms
     }
 
-    /// Takes the nim-values of the next heaps, and writes the terms that they give.
+    /// Writes the nim-values of the next heaps.
     pub fn write(&mut self, batch: Batch<'_>) -> io::Result<()> {
-        for (index, values) in batch.values.chunks(PIECE).enumerate() {
-            if self.sequence == Sequence::Values && batch.gain == 0 {
+        for values in batch.values.chunks(PIECE) {
+            if batch.gain == 0 {
                 at_width!(values, values => self.write_terms(values))?;
             } else {
-                let piece = Batch { first: batch.first + (index * PIECE) as u64, values, ..batch };
-                let terms = self.sequence.terms(piece, &mut self.record);
-                self.write_terms(&terms)?;
+                self.write_terms(&Batch { values, ..batch }.iter().collect::<Vec<_>>())?;
             }
         }
         self.out.flush()
     }
 
-    pub fn write_terms(&mut self, terms: &[impl Copy + Into<u128>]) -> io::Result<()> {
+    /// Writes the next terms of a derived sequence.
+    pub fn write_derived(&mut self, terms: &[u128]) -> io::Result<()> {
+        for piece in terms.chunks(PIECE) {
+            self.write_terms(piece)?;
+        }
+        self.out.flush()
+    }
+
+    fn write_terms(&mut self, terms: &[impl Copy + Into<u128>]) -> io::Result<()> {
         let terms = &terms[..terms.len().min(self.max_terms.saturating_sub(self.written) as usize)];
         let index = self.offset + i128::from(self.written);
         let mut count = terms.len();
         match self.format {
             Format::Text | Format::Bfile => lines::append(&mut self.buffer, index, b' ', terms),
             Format::Csv => lines::append(&mut self.buffer, index, b',', terms),
+            Format::Npy => npy::append(&mut self.buffer, self.width, terms),
             Format::Json => count = self.append_list(terms, ",", usize::MAX),
             Format::Data => count = self.append_list(terms, ", ", DATA_LENGTH),
         }
@@ -102,7 +115,7 @@ impl<W: Write> Writer<W> {
             let separator = if self.length == 0 { "" } else { separator };
             let term = match u32::try_from(term) {
                 Ok(small) => digits.format(small),
-                Err(_) => digits.format(term),
+                Err(_) => lines::term(&mut digits, term),
             };
             self.length += separator.len() + term.len();
             if self.length > max_length {

@@ -140,6 +140,17 @@ impl Run {
         &self.0.work.settings
     }
 
+    /// Tells the observer how far a report on the values has come, and fails if it breaks.
+    pub(crate) fn report(&mut self, heaps: u64, method: &'static str) -> Result<()> {
+        self.0.work.monitor.begin(heaps, None);
+        self.0.work.monitor.report(heaps, method)
+    }
+
+    /// Refuses `what`, which takes so many bytes, if they do not fit in the budget.
+    pub(crate) fn afford(&self, bytes: u64, what: impl FnOnce() -> String) -> Result<()> {
+        self.0.work.monitor.afford(bytes, what)
+    }
+
     /// The path of the run's table, if it has one.
     pub fn table(&self) -> Option<&Path> {
         self.0.work.table.file().map(TableFile::path)

@@ -20,6 +20,8 @@ pub struct Stats {
     pub mask: Option<Mask>,
     /// The heaps that are rare under that mask, heap 0 counted.
     pub rare: Option<HeapSet>,
+    /// The histogram again, for even heaps and for odd ones.
+    pub(crate) by_parity: Vec<[u64; 2]>,
 }
 
 impl Stats {

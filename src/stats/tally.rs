@@ -226,6 +226,7 @@ impl Tally {
             zeros: self.heap_set(|_, value| value == 0),
             mask,
             rare: mask.map(|mask| self.heap_set(|parity, value| mask.is_rare(parity, value))),
+            by_parity: counts,
         }
     }
 

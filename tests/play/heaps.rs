@@ -196,3 +196,11 @@ fn subtraction_games_get_their_least_periods() {
     );
     assert_eq!(json(&["period", "0.3F", "--limit", "500"])["status"], "apparent");
 }
+
+#[test]
+fn a_long_range_is_played_from_its_closed_form() {
+    let answer = crate::common::json(&["play", "sub:1..1e9", "1e9", "7"]);
+    assert_eq!(answer["value"], 1_000_000_007);
+    let moves = answer["moves"].as_array().unwrap();
+    assert_eq!((moves.len(), &moves[0]["to"][0]), (1, &7.into()));
+}

@@ -81,8 +81,10 @@ fn a_row_that_a_spreadsheet_broke_is_named() {
 
 #[test]
 fn derived_sequences_are_checked() {
-    for flag in ["--heaps-with 1", "--record-heaps", "--record-values"] {
-        let listing = format!("values 0.6 -n 3000 {flag} --format bfile");
+    let more = ["--n-positions", "--first-heaps", "--rare-heaps", "--misere-values --terms 14"];
+    for options in ["--heaps-with 1", "--record-heaps", "--record-values"].into_iter().chain(more) {
+        let flag = options.trim_end_matches(" --terms 14");
+        let listing = format!("values 0.6 -n 3000 {options} --format bfile");
         assert_eq!(check("0.6", &printed(&format!("{listing} --from 7"))).0, 0, "{flag}");
         let bare = printed(&format!("{listing} --no-header"));
         assert_eq!(check(&format!("0.6 {flag}"), &bare).0, 0, "{flag}");
@@ -96,6 +98,9 @@ fn derived_sequences_are_checked() {
         ("grundy --heaps-with 0", "0, 1, 2, 4, 7, 20", "have 10 there"),
         ("grundy --heaps-with 0", "0, 1, 2, 4, 7, 9", "do not have 9"),
         ("kayles --record-values", "0, 1, 2, 3, 4, 6, 7, 8, 9", "do not have 9"),
+        ("dawson --first-heaps", "0, 1, 3, 5, 13, 15, -1, -1", "a(7) is -1, but"),
+        ("dawson --first-heaps", "0, 1, 3, 5, 13, 15, 1000000000, 32", "a(6) is 1000000000"),
+        ("kayles --misere-values", "1, 0, 2, 3, 0, 4", "have 1 there"),
         ("kayles --heaps-with 5", "1 28\n2 1000000000000000000", "line 2"),
         ("sub:squares --record-values --time 0s", "0, 1, 2", "time ran out"),
     ] {
@@ -111,6 +116,7 @@ fn a_broken_file_never_passes() {
         ("# only this\n<html>", 2, "line 2"),
         ("0 0\n1 1\n2", 2, "line 3"),
         ("0 0\n1 1 1\n", 2, "line 2"),
+        ("0 0\n1 -1\n", 2, "line 2"),
         ("0 0\none 1\n", 2, "line 2"),
         ("0 0\n2 2\n", 1, "term 1 should follow"),
         ("0 0\n0 0\n", 1, "term 1 should follow"),

@@ -75,3 +75,36 @@ fn bad_requests_fail_before_any_work() {
         );
     }
 }
+
+#[test]
+fn a_solved_game_is_drawn_from_its_period() {
+    for kind in ["values", "histogram", "wrap"] {
+        for game in ["kayles -n 1e18", "lasker -n 1e11", "dawson --from 1e17 -n 100000000000000099"]
+        {
+            let texts = contents(&format!("{game} --kind {kind}"), "rect").0;
+            assert!(texts.len() > 4 && !texts.concat().contains("mean"), "{texts:?}");
+        }
+    }
+}
+
+#[test]
+fn a_picture_has_its_title_range_and_preperiod() {
+    let texts = contents("kayles --from 50 -n 200 --title <a>&\u{1}b", "rect").0;
+    for text in ["<a>& b", "proved period 12 from heap 71", "heaps 50 to 200;"] {
+        assert!(texts.iter().any(|found| found.starts_with(text)), "{text} in {texts:?}");
+    }
+    let texts = contents("0.06 -n 2^14 --kind phase", "rect").0.concat();
+    assert!(texts.contains("heap × 0.157") && texts.contains("not proved"), "{texts}");
+}
+
+#[test]
+fn a_table_names_its_game_and_is_never_drawn_over() {
+    let folder = Folder::new();
+    let table = &*folder.path("x.png");
+    common::failure(2, &["plot", "0.6", "-n", "9", "--table", table, "-o", table]);
+    common::stdout(&["run", "0.6", "-n", "99", "--table", table]);
+    assert!(common::failure(2, &["plot", "0.6", "-n", "9", "-o", table]).contains("is a table"));
+    assert_eq!(common::json(&["play", "--table", table, "3", "5"])["value"], 2 ^ 1);
+    let bfile = folder.write("b.txt", "0, 0, 1, 2, 0, 1");
+    assert!(common::stdout(&["verify", "--table", table, "--bfile", &bfile]).contains("Officers"));
+}

@@ -97,3 +97,103 @@ fn an_endless_listing_streams_and_ends_with_its_reader() {
         assert_eq!(child.wait().unwrap().code(), Some(0));
     }
 }
+
+/// The terms of a listing, and what was said about them.
+fn listed(line: &str) -> (Vec<i64>, String) {
+    let ended = common::call(&words(line, &["--json"]));
+    assert_eq!(ended.code, Some(0), "{line}: {}", ended.stderr);
+    let answer: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap();
+    (serde_json::from_value(answer["values"].clone()).unwrap(), ended.stderr)
+}
+
+#[test]
+fn a_period_gives_the_terms_that_the_values_give() {
+    for game in ["kayles", "dawson", "0.4", "lasker", "allbut:2,3", "sub:3..10", "sub:2,5,7"] {
+        let values = listed(&format!("values {game} -n 9000")).0;
+        for from in [0, 333] {
+            let terms = |option| listed(&format!("values {game} --from {from} -n 9000 {option}")).0;
+            let heaps = |keep: &dyn Fn(usize) -> bool| -> Vec<i64> {
+                (from..=9000).filter(|&heap| keep(heap)).map(|heap| heap as i64).collect()
+            };
+            let value = values[700];
+            let with = format!("--heaps-with {value}");
+            assert_eq!(terms(&*with), heaps(&|heap| values[heap] == value), "{game}");
+            assert_eq!(terms("--n-positions"), heaps(&|heap| values[heap] != 0), "{game}");
+            let is_record = |heap| values[from..heap].iter().rev().all(|&old| old < values[heap]);
+            assert_eq!(terms("--record-heaps"), heaps(&is_record), "{game}");
+            let firsts = terms("--first-heaps --terms 400");
+            assert!(firsts.len() > 2, "{game}");
+            for (value, heap) in (0..).zip(firsts) {
+                assert_eq!(
+                    heap,
+                    *heaps(&|at| values[at] == value).first().unwrap_or(&-1),
+                    "{game}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_solved_game_is_listed_to_any_heap() {
+    for (options, terms) in [
+        ("kayles -n 1e18 --heaps-with 3", &[3, 6, 18, 39][..]),
+        ("kayles -n 1e18 --record-heaps", &[0, 1, 2, 3, 5, 11, 15, 27]),
+        ("dawson -n 1e18 --first-heaps", &[0, 1, 3, 5, 13, 15, -1, 32, 68, 85]),
+        ("lasker --heaps-with 1e15 --terms 2", &[999_999_999_999_999]),
+        ("sub:1..1e9 --heaps-with 3 --terms 2", &[3, 1_000_000_004]),
+        ("kayles --misere-values --terms 6", &[1, 0, 2, 3, 0, 1]),
+    ] {
+        assert_eq!(listed(&format!("values {options}")).0, terms, "{options}");
+    }
+}
+
+#[test]
+fn terms_are_sought_as_far_as_needed_and_a_shortfall_is_explained() {
+    let (zeros, said) = listed("values sub:squares --heaps-with 0 --terms 5000");
+    assert!(zeros.len() == 5000 && zeros[4999] > 200_000 && said.is_empty(), "{said}");
+    for (options, cause) in [
+        ("sub:squares -n 2e5 --heaps-with 0 --terms 1e4", "4,434 of 10,000 terms"),
+        ("kayles --heaps-with 3 --terms 5", "proved period shows"),
+        ("grundy --heaps-with 0 --terms 100 --time 0.2s", "time ran out"),
+        ("dawson -n 100 --first-heaps", "has value 6"),
+    ] {
+        assert!(listed(&format!("values {options}")).1.contains(cause), "{options}");
+    }
+}
+
+#[test]
+fn long_work_has_a_time_limit() {
+    for line in
+        ["values 0.06 -n 1e7", "stats 0.06 -n 1e7", "spectrum 0.06 -n 1e7", "compare 0.6 0.06"]
+    {
+        assert!(common::failure(1, &words(line, &["--time", "0s"])).contains("--time"), "{line}");
+    }
+    let said = common::failure(2, &words("values 0.06 -n 1e15 --memory 8MB", &[]));
+    assert!(said.contains("at least 17,000,000 GB"), "{said}");
+}
+
+#[test]
+fn an_array_has_the_narrowest_type() {
+    for (options, kind, shape, numbers) in [
+        ("nim --from 254 -n 255", "u1", 2, &[254, 255][..]),
+        ("nim --from 255 --terms 2", "u2", 2, &[255, 0, 0, 1]),
+        ("nim --heaps-with 2^16 --terms 9", "u4", 1, &[0, 0, 1, 0]),
+        ("nim --from 2^32 --terms 1", "u8", 1, &[0, 0, 0, 0, 1, 0, 0, 0]),
+    ] {
+        let line = format!("values {options} --format npy");
+        let file = common::program().args(words(&line, &[])).output().unwrap().stdout;
+        let text = format!("{{'descr': '<{kind}', 'fortran_order': False, 'shape': ({shape},), }}");
+        let header = [b"\x93NUMPY\x01\x00\x76\x00", format!("{text:117}\n").as_bytes()].concat();
+        assert_eq!(file, [&header, numbers].concat(), "{options}");
+    }
+}
+
+#[test]
+fn the_spectrum_finds_the_hidden_frequency() {
+    let found = answer("spectrum 0.06 -n 2^15");
+    assert!((found["frequency"].as_f64().unwrap() - 0.15743).abs() < 1e-4, "{found}");
+    assert!(found["coherence"].as_f64().unwrap() > 0.5, "{found}");
+    assert_eq!(answer("spectrum sub:1..4 -n 1e18")["frequency"], 0.2);
+    assert!(answer("spectrum nim -n 1000")["frequency"].is_null());
+}

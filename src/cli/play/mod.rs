@@ -15,7 +15,7 @@ use sprague::{Game, Limit, Run};
 
 use self::misere::MisereSum;
 use super::misere::Bounds;
-use super::{Failure, Global, Out, Outcome, numbers, output, progress};
+use super::{Budget, Failure, Global, Out, Outcome, numbers, options, output, progress};
 
 /// How long to compute when no time is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -33,7 +33,8 @@ const PERIOD_TIME: Duration = Duration::from_secs(10);
   sprague play kayles 10 --interactive
   sprague play kayles 5 7 9 --misere --interactive")]
 pub struct Args {
-    /// A game and its heaps, as in `nim 3 4 5`, or several, as in `kayles:7 nim:5`
+    /// A game and its heaps, as in `nim 3 4 5`, or several, as in `kayles:7 nim:5`; with --table,
+    /// the heaps are enough
     #[arg(required = true, value_name = "GAME HEAP", allow_negative_numbers = true)]
     position: Vec<String>,
     /// Whoever moves last loses
@@ -51,9 +52,9 @@ pub struct Args {
     /// Give up on a game after this long [default: 60s, and 10s in normal play for heaps past 2^32]
     #[arg(long, value_parser = numbers::duration)]
     time: Option<Duration>,
-    /// With --misere, give up before using about this much memory, such as 500MB [default: 2GB, or
-    /// 3/4 of the free memory if that is less]
-    #[arg(long, value_name = "SIZE", requires = "misere", value_parser = numbers::size)]
+    /// Give up on a game before using about this much memory, such as 500MB [default: 3/4 of what
+    /// the process may use, and with --misere at most 2GB]
+    #[arg(long, value_name = "SIZE", value_parser = numbers::size)]
     memory: Option<usize>,
     /// Keep the game's values in this file, and reuse those already there
     #[arg(long, value_name = "PATH")]
@@ -84,7 +85,7 @@ struct Heap {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    let heaps = position::read(&args.position)?;
+    let heaps = position::read(&words(args, global)?)?;
     if args.interactive && global.json {
         return Err(Failure::usage("--interactive has no JSON form; leave out --json"));
     }
@@ -119,17 +120,25 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     print::write_moves(out, &heaps, sum.outcome(), &winning.moves, winning.cut)
 }
 
+/// The position as it was typed, after the table's game if it names none.
+fn words(args: &Args, global: &Global) -> Outcome<Vec<String>> {
+    let names_game = position::starts_with_game(&args.position);
+    let table = args.table.as_ref().filter(|_| !names_game);
+    let run = table.map(|path| options::open_table(None, path, &global.settings())).transpose()?;
+    Ok(run.iter().map(|run| run.game().to_string()).chain(args.position.clone()).collect())
+}
+
 fn solve(heaps: &[(Game, u64)], args: &Args, global: &Global) -> Outcome<Sum> {
     if args.table.is_some() && heaps.iter().any(|heap| heap.0 != heaps[0].0) {
         return Err(Failure::usage("a table holds one game, so --table needs heaps of one game"));
     }
     let huge = heaps.iter().any(|heap| heap.1 > u32::MAX.into());
     let time = args.time.unwrap_or(if huge { PERIOD_TIME } else { DEFAULT_TIME });
-    let mut watch = None;
+    let (settings, mut watch) = (Budget { memory: args.memory }.settings(global), None);
     let sum = Sum::with_runs(heaps, Limit::default().time(time), |game, largest| {
         let mut run = match &args.table {
-            Some(path) => Run::open(game, path, &global.settings())?,
-            None => Run::new(game, &global.settings())?,
+            Some(path) => Run::open(game, path, &settings)?,
+            None => Run::new(game, &settings)?,
         };
         watch = Some(progress::watch(&mut run, Some(largest).filter(|_| !huge)));
         Ok(run)

@@ -48,6 +48,11 @@ pub fn read(words: &[String]) -> Outcome<Vec<(Game, u64)>> {
     Ok(sum)
 }
 
+/// Whether the first word is meant as a game, and not as heaps.
+pub fn starts_with_game(words: &[String]) -> bool {
+    bracketed(words).first().is_none_or(|word| word.parse::<Game>().is_ok() || sizes(word).is_err())
+}
+
 /// The words, with those of `[3, 4, 5]` joined again if the shell has parted them.
 fn bracketed(words: &[String]) -> Vec<String> {
     let mut joined: Vec<String> = Vec::new();

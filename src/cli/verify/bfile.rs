@@ -8,37 +8,26 @@ use serde::Serialize;
 use sprague::report::{BFile, BFileError, Fit, Sequence, WrongEntry, WrongTerm};
 use sprague::{Error, Run};
 
+use crate::cli::derived::{self, Derived};
 use crate::cli::failure::note;
 use crate::cli::numbers::{self, grouped};
+use crate::cli::patience::SEARCH_TIME;
 use crate::cli::{Failure, Global, Out, Outcome, Source, input, interrupt, output, progress};
 
-/// How long record values are sought, since nothing says how far apart they lie.
-const RECORD_TIME: Duration = Duration::from_secs(60);
+/// How long a file that has failed is compared with other sequences.
+const GUESS_TIME: Duration = Duration::from_secs(5);
 
-/// What a b-file lists.
+/// What a b-file lists, and how long its check may take.
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Derived sequences, with --bfile")]
+#[command(mut_group("derived", |group| group.requires("bfile")))]
 pub struct Options {
-    /// The file lists the heaps that have this nim-value
-    #[arg(long, value_name = "V", group = "derived", requires = "bfile", value_parser = numbers::count)]
-    heaps_with: Option<u64>,
-    /// The file lists the nim-values that exceed all before them
-    #[arg(long, group = "derived", requires = "bfile")]
-    record_values: bool,
-    /// The file lists the heaps of those values
-    #[arg(long, group = "derived", requires = "bfile")]
-    record_heaps: bool,
-    /// Give up after this long [default: 60s for record values, and otherwise never]
-    #[arg(long, requires = "bfile", value_parser = numbers::duration)]
-    time: Option<Duration>,
-}
-
-impl Options {
-    fn sequence(&self) -> Option<Sequence> {
-        let heaps = self.heaps_with.map(|value| Sequence::HeapsWith(value.into()));
-        let records = self.record_values.then_some(Sequence::RecordValues);
-        heaps.or(records).or(self.record_heaps.then_some(Sequence::RecordHeaps))
-    }
+    #[command(flatten)]
+    derived: Derived,
+    /// Give up after this long [default: 60s for record values, first heaps and misère values, and
+    /// otherwise never]
+    #[arg(long, help_heading = None, value_parser = numbers::duration)]
+    pub time: Option<Duration>,
 }
 
 #[derive(Serialize)]
@@ -77,8 +66,8 @@ struct DerivedAnswer {
 struct Entry {
     line: usize,
     n: i128,
-    found: u128,
-    expected: Option<u128>,
+    found: i128,
+    expected: Option<i128>,
 }
 
 /// Checks a b-file. `from` is the heap at which its terms start, if the file does not say.
@@ -91,27 +80,47 @@ pub fn run(
     out: &mut Out,
 ) -> Outcome {
     let name = &*input::name(file);
-    let bfile = BFile::read(&input::read_text(file)?).map_err(|error| match error {
+    let unreadable = |error| match error {
         BFileError::Numbering { .. } => Failure::fault(format!("{name}: {error}")),
         BFileError::Derived { sequence, .. } => {
-            Failure::usage(format!("{name}: it lists {sequence}, which cannot be checked"))
+            Failure::usage(format!("{name}: it lists {sequence}, which this game does not have"))
         }
         _ => Failure::usage(format!("{name}: {error}")),
-    })?;
+    };
+    let bfile = BFile::read(&input::read_text(file)?).map_err(unreadable)?;
     if bfile.headings() > 0 {
         note(format!("note: {name} has text before its terms; the OEIS needs a # before that"));
     }
     bfile.notes().iter().for_each(|text| note(format_args!("warning: {name}: {text}")));
     let mut run = source.open(global)?;
     let check = Check { name, bfile: &bfile, time: options.time, json: global.json };
-    let headed = bfile.sequence();
-    match options.sequence().or(headed.map(|(sequence, _)| sequence)) {
+    let headed = bfile.sequence(run.game()).map_err(unreadable)?;
+    let from = from.or(headed.map(|(_, from)| from));
+    let asked = options.derived.sequence(&mut run, |run| match headed {
+        Some((Sequence::RareHeaps(mask), _)) => Ok(Some(mask)),
+        _ => {
+            let _watch = progress::watch_for(run, None, options.time);
+            bfile.likeliest_mask(run, from.unwrap_or(0)).map_err(|error| check.unfinished(error))
+        }
+    })?;
+    let sequence = asked.or(headed.map(|(sequence, _)| sequence));
+    if sequence != Some(Sequence::FirstHeaps) {
+        bfile.refuse_no_heap().map_err(|error| {
+            Failure::usage(format!("{name}: {error}; only --first-heaps has such a term"))
+        })?;
+    }
+    match sequence {
         Some(sequence) => {
-            let from = from.or(headed.map(|(_, from)| from)).unwrap_or(0);
-            check_derived(&check, &mut run, sequence, from, out)
+            let own = bfile.first_heap().filter(|_| sequence.is_by_heap());
+            check_derived(&check, &mut run, sequence, from.or(own).unwrap_or(0), out)
         }
         None => check_values(&check, &mut run, from, out),
     }
+}
+
+/// A term as it is written. No term is read that does not fit, but for the one that stands for -1.
+fn signed(term: u128) -> i128 {
+    term.try_into().unwrap_or(-1)
 }
 
 struct Check<'a> {
@@ -134,13 +143,10 @@ impl Check<'_> {
 
     /// Advice for a file that begins as a derived sequence does, other than the one `tried`.
     fn resemblance(&self, run: &mut Run, tried: Option<(Sequence, u64)>) -> Option<String> {
+        let _watch = progress::watch_for(run, None, Some(GUESS_TIME));
         let found = self.bfile.resembles(run).ok().filter(|&found| found != tried)?;
         let (sequence, from) = found?;
-        let flag = match sequence {
-            Sequence::HeapsWith(value) => format!("--heaps-with {value}"),
-            Sequence::RecordValues => "--record-values".into(),
-            _ => "--record-heaps".into(),
-        };
+        let flag = derived::flag(sequence);
         let zeros = if sequence == Sequence::HeapsWith(0) { "zeros, the " } else { "" };
         let from = if from > 0 { format!(" --from {from}") } else { String::new() };
         Some(format!(
@@ -157,10 +163,9 @@ fn check_derived(
     out: &mut Out,
 ) -> Outcome {
     let Check { name, bfile, .. } = *check;
-    let lists_values = sequence == Sequence::RecordValues;
-    let last =
-        bfile.terms().last().and_then(|&heap| heap.try_into().ok()).filter(|_| !lists_values);
-    let watch = progress::watch_for(run, last, check.time.or(lists_values.then_some(RECORD_TIME)));
+    let is_open = !sequence.lists_heaps() || sequence == Sequence::FirstHeaps;
+    let last = bfile.terms().last().and_then(|&heap| heap.try_into().ok()).filter(|_| !is_open);
+    let watch = progress::watch_for(run, last, check.time.or(is_open.then_some(SEARCH_TIME)));
     let wrong =
         bfile.first_wrong_in(run, sequence, from).map_err(|error| check.unfinished(error))?;
     drop(watch);
@@ -171,8 +176,8 @@ fn check_derived(
             wrong.as_ref().map(|WrongEntry { line, index, found, expected, .. }| Entry {
                 line: *line,
                 n: *index,
-                found: *found,
-                expected: *expected,
+                found: signed(*found),
+                expected: expected.map(signed),
             });
         let answer = DerivedAnswer {
             game: run.game().to_string(),
@@ -192,7 +197,8 @@ fn check_derived(
         writeln!(out, "{name}: {all} the {sequence} of {game}, from heap {from} on.")?;
     }
     let Some(WrongEntry { line, index, found, expected, .. }) = wrong else { return Ok(()) };
-    let right = match expected {
+    let found = signed(found);
+    let right = match expected.map(signed) {
         Some(expected) => format!("have {expected} there"),
         None => format!("do not have {found} there"),
     };
@@ -213,7 +219,9 @@ fn check_values(check: &Check<'_>, run: &mut Run, from: Option<u64>, out: &mut O
     let right_from = first_heap.filter(|_| wrong.is_none());
     let fit = match right_from {
         Some(_) => None,
-        None => bfile.best_fit(run, first_heap.unwrap_or(0))?,
+        None => {
+            bfile.best_fit(run, first_heap.unwrap_or(0)).map_err(|error| check.unfinished(error))?
+        }
     };
     drop(watch);
 

@@ -10,7 +10,7 @@ use serde_json::json;
 use sprague::{Check, Game, Run, Shard, Verified};
 
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, Source, output, progress};
+use super::{Budget, Failure, Global, Out, Outcome, Source, output, patience, progress};
 
 /// Check a table by checksums and recomputation, or check a b-file
 #[derive(clap::Args, Debug)]
@@ -33,11 +33,13 @@ pub struct Args {
     #[arg(long, value_name = "I/N", conflicts_with = "bfile")]
     shard: Option<Shard>,
     /// Check this OEIS b-file, or pasted DATA line, against the game's values
-    #[arg(long, value_name = "FILE", requires = "game")]
+    #[arg(long, value_name = "FILE")]
     bfile: Option<PathBuf>,
     /// The heap of the b-file's first term [default: its index, or what sprague's header says]
     #[arg(long, value_name = "A", requires = "bfile", value_parser = numbers::count)]
     from: Option<u64>,
+    #[command(flatten)]
+    budget: Budget,
     #[command(flatten)]
     listed: bfile::Options,
     #[command(flatten)]
@@ -49,12 +51,8 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         return survey::run(source, &args.rows, (args.full, args.shard), global, out);
     }
     match (&args.game, &args.bfile, &args.table) {
-        (Some(game), Some(file), table) => {
-            let source = Source {
-                game: Some(game.clone()),
-                table: table.clone(),
-                budget: Default::default(),
-            };
+        (game, Some(file), table) => {
+            let source = Source { game: game.clone(), table: table.clone(), budget: args.budget };
             bfile::run(&source, file, args.from, &args.listed, global, out)
         }
         (_, _, Some(table)) => check_table(args, table, global, out),
@@ -66,7 +64,7 @@ fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Outc
     let (index, count) = args.shard.map_or((1, 1), |shard| (shard.index(), shard.count()));
     let check = args.shard.map_or_else(Check::default, |shard| Check::default().shard(shard));
     // `Run::open` would check the game, but it makes a new table of an empty file.
-    let mut run = Run::load(path, &global.settings())?;
+    let mut run = Run::load(path, &args.budget.settings(global))?;
     if let Some(game) = args.game.as_ref().filter(|&game| game != run.game()) {
         let (path, held) = (path.display(), run.game());
         return Err(Failure::fault(format!(
@@ -74,8 +72,9 @@ fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Outc
         )));
     }
     let last = args.full.then_some(run.heaps_computed());
-    let watch = progress::watch(&mut run, last);
-    let verified = run.verify(if args.full { check.full() } else { check })?;
+    let watch = progress::watch_for(&mut run, last, args.listed.time);
+    let verified =
+        run.verify(if args.full { check.full() } else { check }).map_err(patience::explain)?;
     drop(watch);
 
     let Verified { heaps, blocks, recomputed, derived, snapshots, undecided, period, .. } =

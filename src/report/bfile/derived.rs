@@ -1,18 +1,22 @@
 //! Checking a b-file of a derived sequence, and guessing which sequence a file lists.
 
-use super::BFile;
-use crate::report::{Format, Listing, Sequence};
-use crate::{Error, Limit, Result, Run};
-
-/// The heaps that are searched at first. The search doubles from there.
-const FIRST_SEARCH: u64 = 1 << 10;
+use super::{BFile, BFileError};
+use crate::report::Sequence;
+use crate::report::derive::{Derivation, End, Stop};
+use crate::{Game, Mask, Result, Run};
 
 /// A guess rests on at most this many terms, from heaps up to [`GUESS_HEAPS`].
 const GUESS_TERMS: usize = 30;
 const GUESS_HEAPS: u64 = 1 << 14;
 
+/// Misère values are dear, so a guess rests on fewer of them.
+const GUESS_MISERE: usize = 14;
+
 /// With fewer terms than this, a match is put down to chance.
 const CONVINCING: usize = 4;
+
+/// The mask of a file of rare heaps is sought among the best ones for up to 2^this heaps.
+const MASK_BITS: u32 = 17;
 
 /// The first wrong term in a b-file of a derived sequence.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,17 +34,21 @@ pub struct WrongEntry {
 
 impl BFile {
     /// The derived sequence that the file's heading names, and the heap from which it starts.
-    pub fn sequence(&self) -> Option<(Sequence, u64)> {
-        let (name, from) = self.derived.as_ref()?;
-        let value = name.rsplit(' ').next().and_then(|value| value.parse().ok());
-        let sequence = candidates(value).find(|sequence| sequence.to_string() == *name)?;
-        Some((sequence, *from))
+    ///
+    /// # Errors
+    ///
+    /// If the heading names a sequence that `game` does not have.
+    pub fn sequence(&self, game: &Game) -> Result<Option<(Sequence, u64)>, BFileError> {
+        let Some((name, from)) = &self.derived else { return Ok(None) };
+        let sequence = Sequence::named(name, game);
+        Ok(Some((sequence.ok_or_else(|| BFileError::Derived { sequence: name.clone() })?, *from)))
     }
 
     /// The first term that is not that of `sequence`, which is taken from heap `from` on.
     ///
-    /// A record value may come at any heap, so unless a period is proved the search for one ends
-    /// only when the run's [observer](Run::on_progress) stops it.
+    /// A record value may come at any heap, and so may a value that is said to have none. Unless a
+    /// period is proved, the search for those ends only when the run's [observer](Run::on_progress)
+    /// stops it.
     ///
     /// # Errors
     ///
@@ -51,26 +59,23 @@ impl BFile {
         sequence: Sequence,
         from: u64,
     ) -> Result<Option<WrongEntry>> {
-        let lists_heaps = !matches!(sequence, Sequence::Values | Sequence::RecordValues);
-        let largest = self.terms.iter().max().and_then(|&heap| u64::try_from(heap).ok());
-        let end = largest.filter(|_| lists_heaps).unwrap_or(u64::MAX).max(from);
-        let mut reach = FIRST_SEARCH;
-        loop {
-            let last = from.saturating_add(reach).min(end);
-            let right = terms(run, sequence, from, last, self.terms.len())?;
-            let place = right.iter().zip(&self.terms).take_while(|(a, b)| a == b).count();
-            let Some(&found) = self.terms.get(place) else { return Ok(None) };
-            let expected = right.get(place).copied();
-            let is_settled = expected.is_some()
-                || last == end
-                || lists_heaps && found <= last.into()
-                || has_ended(run, sequence, from, last)?;
-            if is_settled {
-                let index = self.offset + place as i128;
-                return Ok(Some(WrongEntry { line: self.line_of(place), index, found, expected }));
-            }
-            reach = reach.saturating_mul(2);
-        }
+        let (place, expected) = agreement(run, sequence, from, &self.terms, u64::MAX)?;
+        Ok(self.terms.get(place).map(|&found| {
+            let (line, index) = (self.line_of(place), self.offset + place as i128);
+            WrongEntry { line, index, found, expected }
+        }))
+    }
+
+    /// The mask for a file of rare heaps from `from` on, if the game has masks.
+    ///
+    /// The best mask depends on how many heaps are looked at. This tries the best for each power of
+    /// two up to 2^17 and for the file's last heap, and takes the one that fits the most terms.
+    ///
+    /// # Errors
+    ///
+    /// Those of computing the values.
+    pub fn likeliest_mask(&self, run: &mut Run, from: u64) -> Result<Option<Mask>> {
+        mask_for(run, from, &self.terms, MASK_BITS)
     }
 
     /// A derived sequence that begins as the file does, and the heap from which it is taken.
@@ -81,20 +86,25 @@ impl BFile {
     ///
     /// Those of computing the values.
     pub fn resembles(&self, run: &mut Run) -> Result<Option<(Sequence, u64)>> {
-        let is_near = |term: &&u128| **term <= GUESS_HEAPS.into();
+        let is_near = |term: &&u128| **term <= GUESS_HEAPS.into() || **term == Sequence::NO_HEAP;
         let count = self.terms.iter().take(GUESS_TERMS).take_while(is_near).count();
         let opening = &self.terms[..count];
-        if count < CONVINCING || !opening.is_sorted_by(|a, b| a < b) {
+        if count < CONVINCING || opening[0] == Sequence::NO_HEAP {
             return Ok(None);
         }
-        for sequence in candidates(Some(run.value(opening[0] as u64)?)) {
-            // Many entries of the OEIS leave out heap 0.
-            for from in [0, 1] {
-                let last = match sequence {
-                    Sequence::RecordValues => GUESS_HEAPS,
-                    _ => opening[count - 1] as u64,
+        let value = run.value(opening[0] as u64)?;
+        let rises = opening.is_sorted_by(|a, b| a < b);
+        // Many entries of the OEIS leave out heap 0.
+        for from in [0, 1] {
+            let mask =
+                if rises { mask_for(run, from, opening, GUESS_HEAPS.ilog2())? } else { None };
+            for sequence in Sequence::derived(Some(value), mask) {
+                let terms = match sequence {
+                    Sequence::MisereValues if rises => continue,
+                    Sequence::MisereValues => &opening[..count.min(GUESS_MISERE)],
+                    _ => opening,
                 };
-                if terms(run, sequence, from, last, count)? == opening {
+                if agreement(run, sequence, from, terms, GUESS_HEAPS)?.0 == terms.len() {
                     return Ok(Some((sequence, from)));
                 }
             }
@@ -103,43 +113,56 @@ impl BFile {
     }
 }
 
-/// The sequences that can be checked, with the heaps of this `value` among them.
-fn candidates(value: Option<u128>) -> impl Iterator<Item = Sequence> {
-    let records = [Sequence::RecordHeaps, Sequence::RecordValues];
-    value.map(Sequence::HeapsWith).into_iter().chain(records)
+/// The mask that fits the most of `terms`, among the best ones for up to 2^`bits` heaps.
+fn mask_for(run: &mut Run, from: u64, terms: &[u128], bits: u32) -> Result<Option<Mask>> {
+    if run.game().splitting().is_none() {
+        return Ok(None);
+    }
+    let reach = 1 << bits;
+    let own = terms.last().map(|&heap| heap.min(reach.into()) as u64);
+    let (mut tried, mut best) = (Vec::new(), None);
+    for last in (4..=bits).rev().map(|bits| 1 << bits).chain(own) {
+        let Some(mask) = run.stats(last)?.mask.filter(|mask| !tried.contains(mask)) else {
+            continue;
+        };
+        tried.push(mask);
+        let (fit, _) = agreement(run, Sequence::RareHeaps(mask), from, terms, reach)?;
+        if best.is_none_or(|(most, _)| fit > most) {
+            best = Some((fit, mask));
+        }
+    }
+    Ok(best.map(|(_, mask)| mask))
 }
 
-/// Up to `count` terms from the heaps `from..=last`, just as a listing gives them.
-fn terms(
+/// How many of `terms` are the first ones of `sequence` among the heaps `from..=reach`, and the
+/// term that the sequence has in place of the next, if that came to light.
+fn agreement(
     run: &mut Run,
     sequence: Sequence,
     from: u64,
-    last: u64,
-    count: usize,
-) -> Result<Vec<u128>> {
-    let listing = Listing::new(Format::Bfile).without_heading();
-    let mut text = Vec::new();
-    listing.sequence(sequence).max_terms(count as u64).write(&mut text, run, from..=last)?;
-    let term = |line: &str| line.rsplit(' ').next()?.parse().ok();
-    let terms: Option<_> = String::from_utf8_lossy(&text).lines().map(term).collect();
-    terms.ok_or_else(|| Error::internal("a listing does not read back"))
-}
-
-/// Whether a proved period shows that `sequence` has no term past heap `last`.
-///
-/// Once a whole period without a saltus has passed, no new value appears. So there is no more
-/// record, and no heap with a value that this period lacks.
-fn has_ended(run: &mut Run, sequence: Sequence, from: u64, last: u64) -> Result<bool> {
-    let Some(found) = run.period(Limit::default().last_heap(last))?.proved() else {
-        return Ok(false);
+    terms: &[u128],
+    reach: u64,
+) -> Result<(usize, Option<u128>)> {
+    let last = match sequence {
+        _ if sequence.is_by_heap() => from.saturating_add(terms.len() as u64 - 1),
+        Sequence::RecordValues | Sequence::FirstHeaps => reach,
+        _ => terms.iter().max().map_or(0, |&heap| heap.min(reach.into()) as u64),
     };
-    let start = found.preperiod.max(from);
-    if found.saltus != 0 || last.saturating_sub(start) < found.period {
-        return Ok(false);
+    let (mut place, mut expected) = (0, None);
+    let end = Derivation::run(run, sequence, from..=last.min(reach), &mut |right, next| {
+        let agreed = right.iter().zip(&terms[place..]).take_while(|(a, b)| a == b).count();
+        (place, expected) = (place + agreed, right.get(agreed).copied());
+        let is_passed = |&heap: &u128| sequence.lists_heaps() && heap < next;
+        let is_settled = expected.is_some() || terms.get(place).is_none_or(is_passed);
+        if is_settled { Err(Stop::Enough) } else { Ok(()) }
+    })?;
+    match end {
+        End::Cut { cause, .. } => Err(cause),
+        // No heap has a value above the largest.
+        End::NoMore if sequence == Sequence::FirstHeaps => {
+            let absent = terms[place..].iter().take_while(|&&term| term == Sequence::NO_HEAP);
+            Ok((place + absent.count(), Some(Sequence::NO_HEAP)))
+        }
+        _ => Ok((place, expected)),
     }
-    Ok(match sequence {
-        Sequence::RecordValues | Sequence::RecordHeaps => true,
-        Sequence::HeapsWith(_) => terms(run, sequence, start, last, 1)?.is_empty(),
-        _ => false,
-    })
 }

@@ -6,6 +6,7 @@ mod read;
 use std::ops::RangeInclusive;
 
 pub use self::derived::WrongEntry;
+use super::Sequence;
 use crate::{Error, Result, Run};
 
 /// How many heaps to either side a b-file that does not match is tried.
@@ -50,7 +51,7 @@ pub enum BFileError {
         /// Its beginning.
         text: String,
     },
-    /// Its heading says that it holds a derived [`Sequence`](super::Sequence).
+    /// Its heading says that it holds a derived [`Sequence`].
     #[error("it lists {sequence}, and not the nim-values")]
     #[non_exhaustive]
     Derived {
@@ -105,8 +106,20 @@ impl BFile {
     pub fn parse(text: &str) -> Result<Self, BFileError> {
         match read::read(text)? {
             Self { derived: Some((sequence, _)), .. } => Err(BFileError::Derived { sequence }),
-            file => Ok(file),
+            file => file.refuse_no_heap().map(|()| file),
         }
+    }
+
+    /// Objects to a term -1, which only a list of [first heaps](Sequence::FirstHeaps) may have.
+    ///
+    /// # Errors
+    ///
+    /// If there is one.
+    pub fn refuse_no_heap(&self) -> Result<(), BFileError> {
+        let place = self.terms.iter().position(|&term| term == Sequence::NO_HEAP);
+        place.map_or(Ok(()), |at| {
+            Err(BFileError::Line { line: self.line_of(at), text: "-1".into() })
+        })
     }
 
     /// Reads lines of `n a(n)`, a table with such columns, or a DATA line, numbered from 0.
@@ -116,14 +129,9 @@ impl BFile {
     ///
     /// # Errors
     ///
-    /// If there is no term, a line is no term, or a number is skipped or repeated. Also if the
-    /// heading names a derived sequence that cannot be checked.
+    /// If there is no term, a line is no term, or a number is skipped or repeated.
     pub fn read(text: &str) -> Result<Self, BFileError> {
-        let file = read::read(text)?;
-        match (file.sequence(), &file.derived) {
-            (None, Some((name, _))) => Err(BFileError::Derived { sequence: name.clone() }),
-            _ => Ok(file),
-        }
+        read::read(text)
     }
 
     fn empty() -> Self {
@@ -239,7 +247,7 @@ fn find_map<T>(
 mod tests {
     use super::*;
     use crate::Settings;
-    use crate::report::{Format, Listing, Sequence};
+    use crate::report::{Format, Listing};
 
     #[test]
     fn a_wrong_term_anywhere_hides_no_offset() {

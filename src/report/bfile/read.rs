@@ -1,6 +1,7 @@
 //! The terms of a b-file, of a table that holds one, or of a pasted DATA line.
 
 use super::{BFile, BFileError};
+use crate::report::Sequence;
 use crate::report::listing::{Contents, read_heading};
 use crate::text::{ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, Split, broken_lines, titles};
 
@@ -137,6 +138,11 @@ fn whole(text: &str) -> Option<i128> {
     format!("{head}{digits}").parse().ok().filter(|_| is_exact && has_point)
 }
 
+/// The only negative term is the -1 that the OEIS writes where there is no such heap.
+fn as_term(number: i128) -> Option<u128> {
+    if number == -1 { Some(Sequence::NO_HEAP) } else { number.try_into().ok() }
+}
+
 impl BFile {
     fn push(&mut self, line: usize, term: u128) {
         let step = usize::from(self.is_numbered);
@@ -165,8 +171,7 @@ impl BFile {
             }
             let number = |column| row.cell(column).and_then(whole);
             let found = number(index).filter(|n| n.unsigned_abs() <= u64::MAX.into());
-            let value = row.cell(term).and_then(|cell| cell.parse().ok());
-            let value = value.or_else(|| number(term)?.try_into().ok());
+            let value = number(term).and_then(as_term);
             let fits = (width..row.cells.len()).all(|column| row.cell(column).is_none());
             let (Some(found), Some(value), true) = (found, value, fits) else {
                 return Err(malformed(text, row.line));
@@ -199,7 +204,7 @@ impl BFile {
             for (place, word) in words.split(parts).filter(|word| !word.is_empty()).enumerate() {
                 let is_decoration = ELLIPSES.contains(&word) || is_entry && place == 0;
                 if !is_decoration {
-                    let term = whole(word).and_then(|term| term.try_into().ok());
+                    let term = whole(word).and_then(as_term);
                     self.push(line, term.ok_or_else(|| malformed(text, line))?);
                 }
             }

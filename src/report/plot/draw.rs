@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::colour::{self, COMMON, RARE};
-use super::figure::{Axis, Figure, Mark, Scale, Shape, Ticks, grouped};
+use super::figure::{Axis, Boundary, Figure, Mark, Scale, Shape, Ticks, grouped};
 
 /// The name of the embedded font. As a list, it also tells an SVG viewer what to fall back on.
 const FONT: &str = "DejaVu Sans, Verdana, sans-serif";
@@ -39,13 +39,8 @@ pub(super) fn draw<B: DrawingBackend>(backend: B, zoom: u32, figure: &Figure) ->
     let (width, height) = canvas.root.dim_in_pixel();
     let (right, bottom) = (width / zoom - RIGHT, height / zoom - BOTTOM);
 
-    canvas.text(&figure.title, 26, (LEFT, 26), HPos::Left)?;
-    canvas.text(
-        &figure.subtitle,
-        if width / zoom < 900 { 14 } else { 18 },
-        (LEFT, 56),
-        HPos::Left,
-    )?;
+    canvas.heading(&figure.title, 26, 26)?;
+    canvas.heading(&figure.subtitle, 18, 56)?;
     let mut chart = ChartBuilder::on(&canvas.root)
         .margin_top(TOP * zoom)
         .margin_right(RIGHT * zoom)
@@ -69,6 +64,9 @@ pub(super) fn draw<B: DrawingBackend>(backend: B, zoom: u32, figure: &Figure) ->
     let frame = [canvas.at((LEFT, TOP)), canvas.at((right, bottom))];
     canvas.root.draw(&Rectangle::new(frame, INK.stroke_width(zoom)))?;
 
+    if let Some(boundary) = &figure.boundary {
+        canvas.boundary(chart.plotting_area(), boundary, figure)?;
+    }
     let radius = if figure.marks.len() > 300 { 2 } else { 4 };
     for mark in &figure.marks {
         canvas.mark(chart.plotting_area(), mark, radius, figure.y.span.start)?;
@@ -95,6 +93,42 @@ impl<B: DrawingBackend> Canvas<B> {
     fn text(&self, text: &str, size: u32, place: (u32, u32), align: HPos) -> Drawn<B> {
         let style = self.font(size).pos(Pos::new(align, VPos::Center));
         self.root.draw_text(text, &style, self.at(place))
+    }
+
+    /// A line above the axes, in smaller type if it would not fit otherwise.
+    fn heading(&self, text: &str, size: u32, y: u32) -> Drawn<B> {
+        let room = self.root.dim_in_pixel().0 - (LEFT + 10) * self.zoom;
+        let width = self.root.estimate_text_size(text, &self.font(size))?.0;
+        self.text(text, (size * room / width.max(room)).max(8), (LEFT, y), HPos::Left)
+    }
+
+    /// A line across the picture, with its label on the side that has more room.
+    fn boundary(&self, plane: &Plane<B>, boundary: &Boundary, figure: &Figure) -> Drawn<B> {
+        let (x, y, zoom) = (&figure.x.span, &figure.y.span, self.zoom as i32);
+        let ends = match boundary.is_upright {
+            true => [(boundary.place, y.end), (boundary.place, y.start)],
+            false => [(x.start, boundary.place), (x.end, boundary.place)],
+        };
+        let ends = ends.map(|end| plane.map_coordinate(&end));
+        for (colour, width) in [(WHITE, 4), (INK, 2)] {
+            self.root.draw(&PathElement::new(ends, colour.stroke_width(width * self.zoom)))?;
+        }
+        let (width, height) = self.root.estimate_text_size(&boundary.label, &self.font(15))?;
+        let (width, height) = (width as i32 + 10 * zoom, height as i32 + 8 * zoom);
+        let (left, top) = ends[0];
+        let (left, top) = match boundary.is_upright {
+            true if boundary.place > x.start.midpoint(x.end) => {
+                (left - width - 3 * zoom, top + 3 * zoom)
+            }
+            false if boundary.place > y.start.midpoint(y.end) => {
+                (left + 3 * zoom, top - height - 3 * zoom)
+            }
+            _ => (left + 3 * zoom, top + 3 * zoom),
+        };
+        self.root
+            .draw(&Rectangle::new([(left, top), (left + width, top + height)], WHITE.filled()))?;
+        let style = self.font(15).pos(Pos::new(HPos::Left, VPos::Center));
+        self.root.draw_text(&boundary.label, &style, (left + 5 * zoom, top + height / 2))
     }
 
     fn upright_text(&self, text: &str, size: u32, place: (u32, u32)) -> Drawn<B> {
@@ -165,7 +199,8 @@ impl Axis {
     fn tick_count(&self, room: u32) -> usize {
         let (low, high) = (self.span.start.min(self.span.end), self.span.start.max(self.span.end));
         let whole_numbers = high.floor() - low.ceil() + 1.0;
-        (whole_numbers as usize).clamp(1, room.max(3) as usize)
+        let most = if let Ticks::Fractions = self.ticks { 11 } else { whole_numbers as usize };
+        most.clamp(1, room.max(3) as usize)
     }
 
     /// About the width in pixels of the longest label.
@@ -177,6 +212,7 @@ impl Axis {
     fn label(&self, place: f64) -> String {
         let whole = place.round();
         let number = match self.ticks {
+            Ticks::Fractions => return format!("{place:.1}"),
             _ if (place - whole).abs() > 1e-6 || whole < 0.0 => return String::new(),
             Ticks::Times(unit) => (whole as u64).saturating_mul(unit),
             Ticks::PowersOfTen => 10u64.saturating_pow(whole as u32),

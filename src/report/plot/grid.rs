@@ -1,26 +1,45 @@
 //! Gathering any number of heaps into a grid of fixed size.
+//!
+//! Past the preperiod of a solved game, one lap of the period is read and the rest is arithmetic.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use crate::{Error, Mask, Result, Run};
+use num_integer::Integer;
 
-/// The numbers from 0 to some last one, in bins of one size. Unequal bins would show false stripes.
+use crate::{Error, Mask, Period, Result, Run};
+
+/// Heaps this far apart are fetched one by one, if a period gives them.
+const SPARSE: u64 = 64;
+
+/// The numbers from `first` to some last one, in bins of one size. Unequal bins would show false
+/// stripes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bins {
+    pub first: u64,
     pub size: u64,
     pub count: usize,
 }
 
 impl Bins {
-    pub fn new(last: u64, most: u32) -> Self {
-        let size = last / u64::from(most) + 1;
-        Self { size, count: (last / size) as usize + 1 }
+    pub fn new(numbers: RangeInclusive<u64>, most: u32) -> Self {
+        let (first, width) = (*numbers.start(), numbers.end() - numbers.start());
+        let size = width / u64::from(most) + 1;
+        Self { first, size, count: (width / size) as usize + 1 }
+    }
+
+    pub fn of(self, number: u64) -> usize {
+        let place = number - self.first;
+        (if self.size == 1 { place } else { place / self.size }) as usize
+    }
+
+    /// The first number of a bin.
+    pub fn start(self, bin: usize) -> u64 {
+        self.first + bin as u64 * self.size
     }
 
     /// The stretch of an axis that these bins cover, with each number in the middle of its unit.
     pub fn span(self, bins: Range<usize>) -> Range<f64> {
-        let edge = |bin: usize| bin as f64 * self.size as f64 - 0.5;
-        edge(bins.start)..edge(bins.end)
+        self.start(bins.start) as f64 - 0.5..self.start(bins.end) as f64 - 0.5
     }
 
     pub fn whole_span(self) -> Range<f64> {
@@ -33,137 +52,219 @@ impl Bins {
     }
 }
 
-/// The values in a cell, for their mean.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Mean {
-    count: u64,
-    sum: f64,
-}
-
-impl Mean {
-    pub fn get(self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum / self.count as f64)
-    }
-}
-
-pub(super) struct Grid<T> {
-    rows: usize,
+/// The numbers of common and of rare heaps, in columns along `x` and by value along `y`.
+pub(super) struct Counts {
+    pub x: Bins,
+    pub y: Bins,
+    mask: Option<Mask>,
     /// Column after column.
-    cells: Vec<T>,
+    cells: Vec<[u64; 2]>,
 }
 
-impl<T: Copy + Default> Grid<T> {
-    fn new(x: Bins, y: Bins) -> Self {
-        Self { rows: y.count, cells: vec![T::default(); x.count * y.count] }
+impl Counts {
+    pub fn empty(x: Bins, y: Bins, mask: Option<Mask>) -> Self {
+        Self { x, y, mask, cells: vec![[0; 2]; x.count * y.count] }
     }
 
-    pub fn get(&self, column: usize, row: usize) -> T {
-        self.cells[column * self.rows + row]
+    /// Counts the heaps from the first of `x` to `last`, in the columns of `x`.
+    pub fn of_heaps(
+        run: &mut Run,
+        last: u64,
+        x: Bins,
+        y: Bins,
+        mask: Option<Mask>,
+    ) -> Result<Self> {
+        let mut counts = Self::empty(x, y, mask);
+        let period = run.info().verdict.proved();
+        let start = period.map_or(u64::MAX, |period| period.preperiod.max(x.first));
+        match period.filter(|period| last.saturating_sub(start) / 4 > period.period) {
+            Some(period) if period.saltus == 0 => {
+                counts.read(run, x.first..start)?;
+                // An even number of heaps brings back the parities too.
+                let lap = if mask.is_some() { period.period.lcm(&2) } else { period.period };
+                counts.repeat(run, start..last + 1, lap)?;
+            }
+            Some(period) if mask.is_none() && x.size > period.period => {
+                counts.read(run, x.first..start)?;
+                counts.rise(run, start..last + 1, period)?;
+            }
+            _ => counts.read(run, x.first..last + 1)?,
+        }
+        Ok(counts)
+    }
+
+    pub fn get(&self, column: usize, row: usize) -> [u64; 2] {
+        self.cells[column * self.y.count + row]
     }
 
     /// Each cell, with its column and row.
-    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, T)> {
-        let rows = self.rows;
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, [u64; 2])> {
+        let rows = self.y.count;
         self.cells.iter().enumerate().map(move |(at, &cell)| (at / rows, at % rows, cell))
     }
-}
 
-impl Grid<[u64; 2]> {
-    /// The numbers of common and of rare heaps, by heap along `x` and by value along `y`.
-    pub fn counts(run: &mut Run, last: u64, mask: Option<Mask>, x: Bins, y: Bins) -> Result<Self> {
-        let mut grid = Self::new(x, y);
-        for_each_piece(
-            run,
-            last,
-            |heap| x.size - heap % x.size,
-            |first, values| {
-                let column = &mut grid.cells[(first / x.size) as usize * y.count..][..y.count];
-                for (heap, &value) in (first..).zip(values) {
-                    let value = value as u64;
-                    let row = if y.size == 1 { value } else { value / y.size };
-                    let rare = mask.is_some_and(|mask| mask.is_rare(heap, value));
-                    column[row as usize][usize::from(rare)] += 1;
+    /// Counts `count` heaps like this one in a column.
+    pub fn add(&mut self, column: usize, heap: u64, value: u64, count: u64) {
+        let rare = self.mask.is_some_and(|mask| mask.is_rare(heap, value));
+        self.cells[column * self.y.count + self.y.of(value)][usize::from(rare)] += count;
+    }
+
+    /// The part of `heaps` that falls in a column.
+    fn share(&self, column: usize, heaps: &Range<u64>) -> Range<u64> {
+        let edge = |column| self.x.start(column).clamp(heaps.start, heaps.end);
+        edge(column)..edge(column + 1)
+    }
+
+    fn read(&mut self, run: &mut Run, heaps: Range<u64>) -> Result<()> {
+        let (mut column, mut end) = (0, self.x.start(1));
+        for_each_heap(run, heaps, |heap, value| {
+            while heap >= end {
+                (column, end) = (column + 1, end + self.x.size);
+            }
+            self.add(column, heap, value, 1);
+        })
+    }
+
+    /// Counts `heaps`, whose values and classes repeat after `lap`.
+    ///
+    /// The heaps before a column's edge are some whole laps and the start of one more. So one pass
+    /// through the lap, which pauses at each edge's place in it, counts the heaps before every
+    /// edge. A column is the difference between its two edges.
+    fn repeat(&mut self, run: &mut Run, heaps: Range<u64>, lap: u64) -> Result<()> {
+        let (columns, rows) = (self.x.count, self.y.count);
+        let edge =
+            |at| (self.x.start(at).clamp(heaps.start, heaps.end) - heaps.start).div_rem(&lap);
+        let (laps, places): (Vec<u64>, Vec<u64>) = (0..=columns).map(edge).unzip();
+        let mut pauses: Vec<usize> = (0..=columns).collect();
+        pauses.sort_by_key(|&edge| places[edge]);
+
+        let mut so_far = Self::empty(Bins::new(0..=0, 1), self.y, self.mask);
+        let (mut before, mut done) = (vec![Vec::new(); columns + 1], 0);
+        for edge in pauses {
+            let next = heaps.start + done..heaps.start + places[edge];
+            for_each_heap(run, next, |heap, value| so_far.add(0, heap, value, 1))?;
+            (before[edge], done) = (so_far.cells.clone(), places[edge]);
+            run.report(heaps.start + done, "period")?;
+        }
+        let rest = heaps.start + done..heaps.start + lap;
+        for_each_heap(run, rest, |heap, value| so_far.add(0, heap, value, 1))?;
+        for (at, cell) in self.cells.iter_mut().enumerate() {
+            let (column, row) = at.div_rem(&rows);
+            for (class, count) in cell.iter_mut().enumerate() {
+                let up_to =
+                    |at: usize| laps[at] * so_far.cells[row][class] + before[at][row][class];
+                *count += up_to(column + 1) - up_to(column);
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts `heaps`, in which each heap of the first lap starts a line that rises by the saltus.
+    fn rise(&mut self, run: &mut Run, heaps: Range<u64>, period: Period) -> Result<()> {
+        let Period { period, saltus, .. } = period;
+        let lap = run.values(heaps.start..=heaps.start + period - 1)?;
+        for column in 0..self.x.count {
+            let share = self.share(column, &heaps);
+            for (heap, &value) in (heaps.start..).zip(&lap) {
+                let laps_to = |edge: u64| edge.saturating_sub(heap).div_ceil(period);
+                let (mut laps, end) = (laps_to(share.start), laps_to(share.end));
+                while laps < end {
+                    let value = value as u64 + laps * saltus;
+                    let in_row = (self.y.start(self.y.of(value) + 1) - value).div_ceil(saltus);
+                    self.add(column, heap, value, in_row.min(end - laps));
+                    laps += in_row;
                 }
-            },
-        )?;
-        Ok(grid)
+            }
+            run.report(share.end, "period")?;
+        }
+        Ok(())
     }
 }
 
-impl Grid<Mean> {
-    /// The values in rows of `width`: by place in the row along `x`, and by row along `y`.
-    pub fn wrapped(run: &mut Run, last: u64, width: u64, x: Bins, y: Bins) -> Result<Self> {
-        let mut grid = Self::new(x, y);
-        for_each_piece(
-            run,
-            last,
-            |heap| width - heap % width,
-            |first, values| {
-                let (row, place) = ((first / width / y.size) as usize, first % width);
-                let (head, rest) =
-                    values.split_at(values.len().min((x.size - place % x.size) as usize));
-                let parts = std::iter::once(head).chain(rest.chunks(x.size as usize));
-                for (column, part) in ((place / x.size) as usize..).zip(parts) {
-                    let Mean { count, sum } = &mut grid.cells[column * y.count + row];
-                    *count += part.len() as u64;
-                    *sum += part.iter().map(|&value| value as u64 as f64).sum::<f64>();
-                }
-            },
-        )?;
-        Ok(grid)
-    }
-}
-
-/// Streams the values up to heap `last` in pieces of at most `room(first heap)` values.
-fn for_each_piece(
-    run: &mut Run,
-    last: u64,
-    room: impl Fn(u64) -> u64,
-    mut visit: impl FnMut(u64, &[u128]),
-) -> Result<()> {
-    run.for_each(0..=last, |mut heap, mut values| {
-        while !values.is_empty() {
-            let (piece, rest) = values.split_at(values.len().min(room(heap) as usize));
-            visit(heap, piece);
-            (heap, values) = (heap + piece.len() as u64, rest);
+fn for_each_heap(run: &mut Run, heaps: Range<u64>, mut visit: impl FnMut(u64, u64)) -> Result<()> {
+    let Some(last) = heaps.end.checked_sub(1) else { return Ok(()) };
+    run.for_each(heaps.start..=last, |first, values| {
+        for (heap, &value) in (first..).zip(values) {
+            visit(heap, value as u64);
         }
         Ok::<(), Error>(())
     })
 }
 
+/// The values in rows of `width`, row after row: the first heap of each cell, if it is in `heaps`.
+///
+/// `x` bins the places in a row, and `y` the rows.
+pub(super) fn sample(
+    run: &mut Run,
+    heaps: RangeInclusive<u64>,
+    width: u64,
+    (x, y): (Bins, Bins),
+) -> Result<Vec<Option<u64>>> {
+    let heap = |cell: usize| y.start(cell / x.count) * width + x.start(cell % x.count);
+    let mut cells = vec![None; x.count * y.count];
+    let info = run.info();
+    // A window regenerates old heaps from its snapshots, which is quickest in one pass.
+    let is_solved = info.verdict.proved().is_some() && info.window.is_none();
+    let group = match x.size {
+        _ if !is_solved => cells.len(),
+        ..SPARSE => x.count,
+        _ => 1,
+    };
+    for start in (0..cells.len()).step_by(group) {
+        let mut wanted =
+            (start..start + group).filter(|&cell| heaps.contains(&heap(cell))).peekable();
+        let Some(&first) = wanted.peek() else { continue };
+        let last = heap(start + group - 1).min(*heaps.end());
+        run.for_each_batch(heap(first)..=last, |batch| {
+            let end = batch.first + batch.values.len() as u64;
+            while let Some(cell) = wanted.next_if(|&cell| heap(cell) < end) {
+                let value = batch.values.get((heap(cell) - batch.first) as usize);
+                cells[cell] = Some(batch.gain as u64 + u64::from(value));
+            }
+            Ok::<(), Error>(())
+        })?;
+        if start % x.count == 0 {
+            run.report(last, "sampling")?;
+        }
+    }
+    Ok(cells)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Settings;
+    use crate::{Limit, Settings};
 
     #[test]
     fn every_heap_lands_in_its_cell() {
-        let mut run = Run::new(&"0.16".parse().unwrap(), &Settings::default()).unwrap();
-        let last = 40_000;
-        let (values, stats) = (run.values(0..=last).unwrap(), run.stats(last).unwrap());
-        let heaps = || (0..).zip(values.iter().map(|&value| value as u64));
-        let mask = stats.mask.unwrap();
-        for (columns, rows, width) in [(1, 100, 7), (13, 5, 20_001), (300, 9, 1)] {
-            let (x, y) = (Bins::new(last, columns), Bins::new(stats.histogram.len() as u64, rows));
-            let mut expected = Grid::<[u64; 2]>::new(x, y);
-            for (heap, value) in heaps() {
-                let at = (heap / x.size) as usize * y.count + (value / y.size) as usize;
-                expected.cells[at][usize::from(mask.is_rare(heap, value))] += 1;
-            }
-            assert_eq!(
-                Grid::counts(&mut run, last, Some(mask), x, y).unwrap().cells,
-                expected.cells
-            );
+        let mut random = fastrand::Rng::with_seed(8);
+        for game in ["0.16", "kayles", "0.137", "0.4", "sub:3..10", "nim", "lasker", "allbut:2,3"] {
+            let mut run = Run::new(&game.parse().unwrap(), &Settings::default()).unwrap();
+            run.period(Limit::default().last_heap(1000)).unwrap();
+            let values: Vec<u64> =
+                run.values(0..=9000).unwrap().iter().map(|&v| v as u64).collect();
+            let mask = run.stats(9000).unwrap().mask;
+            for _ in 0..12 {
+                let heaps = random.u64(..200)..=random.u64(200..9000);
+                let x = Bins::new(heaps.clone(), random.u32(1..60));
+                let y = Bins::new(0..=*values.iter().max().unwrap(), random.u32(1..40));
+                let mut expected = Counts::empty(x, y, mask);
+                for heap in heaps.clone() {
+                    expected.add(x.of(heap), heap, values[heap as usize], 1);
+                }
+                let found = Counts::of_heaps(&mut run, *heaps.end(), x, y, mask).unwrap();
+                assert_eq!(found.cells, expected.cells, "{game}, {heaps:?}");
 
-            let (x, y) = (Bins::new(width - 1, columns), Bins::new(last / width, rows));
-            let mut expected = Grid::<Mean>::new(x, y);
-            for (heap, value) in heaps() {
-                let at =
-                    (heap % width / x.size) as usize * y.count + (heap / width / y.size) as usize;
-                expected.cells[at].count += 1;
-                expected.cells[at].sum += value as f64;
+                let width = random.u64(1..900);
+                let x = Bins::new(0..=width - 1, random.u32(1..20));
+                let y = Bins::new(heaps.start() / width..=heaps.end() / width, 9);
+                let corners = (0..y.count)
+                    .flat_map(|row| (0..x.count).map(move |at| y.start(row) * width + x.start(at)));
+                let expected: Vec<_> = corners
+                    .map(|heap| heaps.contains(&heap).then(|| values[heap as usize]))
+                    .collect();
+                assert_eq!(sample(&mut run, heaps, width, (x, y)).unwrap(), expected, "{game}");
             }
-            assert_eq!(Grid::wrapped(&mut run, last, width, x, y).unwrap().cells, expected.cells);
         }
     }
 }

@@ -1,21 +1,27 @@
 //! Pictures of a game's values, as PNG and SVG.
 //!
-//! The values stream into a grid no larger than the picture. `figure` describes what is to be seen,
-//! `draw` lays it out with plotters, and `encode` makes the files.
+//! `grid` gathers the values into cells, no more than the picture has pixels. `scene` makes a
+//! `figure` of each kind from them, `draw` lays it out with plotters, and `encode` makes the files.
 
 mod colour;
 mod draw;
 mod encode;
 mod figure;
 mod grid;
+mod scene;
 
-use self::figure::Figure;
+use std::ops::RangeInclusive;
+
+use self::figure::{Figure, one_line};
+use self::scene::Scene;
 use crate::{Error, Result, Run};
 
-/// The last heap of a picture. Every heap is visited, even once a period is proved.
-const MAX_HEAP: u64 = 100_000_000_000;
+/// The most characters of a title.
+const TITLE: usize = 120;
 
-/// A picture of the heaps from 0 to some last one. Its size is `(width, height)` in pixels.
+/// A picture of some heaps. Its size is `(width, height)` in pixels.
+///
+/// The functions here draw the heaps from 0 to `last`. A [`View`] has more choices.
 ///
 /// ```
 /// use sprague::{Run, Settings, report::Picture};
@@ -31,46 +37,118 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Value against heap, with the rare heaps marked. Many heaps are shown by their density.
+    /// See [`View::values`], also for the errors.
     pub fn values(run: &mut Run, last: u64, size: (u32, u32)) -> Result<Self> {
-        Ok(Self { figure: Figure::values(run, last, area(last, size)?)?, size })
+        View::new(0..=last, size).values(run)
     }
 
-    /// How many heaps have each value, coloured by rare and common.
+    /// See [`View::histogram`], also for the errors.
     pub fn histogram(run: &mut Run, last: u64, size: (u32, u32)) -> Result<Self> {
-        Ok(Self { figure: Figure::histogram(run, last, area(last, size)?)?, size })
+        View::new(0..=last, size).histogram(run)
     }
 
-    /// The values as colours, in rows of `width` heaps, so that a period shows as stripes.
-    ///
-    /// The default width is the period if one shows, and otherwise makes a square.
+    /// See [`View::wrapped`], also for the errors.
     pub fn wrapped(run: &mut Run, last: u64, width: Option<u64>, size: (u32, u32)) -> Result<Self> {
-        let area = area(last, size)?;
-        if width.is_some_and(|width| !(1..=MAX_HEAP).contains(&width)) {
-            return Err(Error::Refused(format!("a row holds 1 to {MAX_HEAP} heaps")));
-        }
-        let verdict = super::verdict_for(run, last)?;
-        Ok(Self { figure: Figure::wrapped(run, last, width, &verdict, area)?, size })
+        View::new(0..=last, size).wrapped(run, width)
     }
 
     /// The bytes of a PNG file.
+    ///
+    /// # Errors
+    /// If the drawing library fails.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         encode::png(&self.figure, self.size)
     }
 
     /// The text of an SVG file. Axes and marks are vectors, and a grid is an embedded image.
+    ///
+    /// # Errors
+    /// If the drawing library fails.
     pub fn to_svg(&self) -> Result<String> {
         encode::svg(&self.figure, self.size)
     }
 }
 
-/// The size of the part within the axes, if such a picture can be made.
-fn area(last: u64, size: (u32, u32)) -> Result<(u32, u32)> {
-    if last > MAX_HEAP {
-        return Err(Error::Refused("a picture ends at heap 10^11 at most".into()));
+/// Which heaps to draw, at what size and under what title.
+///
+/// # Errors
+///
+/// Drawing fails if there is no heap, if the size is not from 640x360 to 6000x6000, or if the last
+/// heap is past 10^18, or past 10^11 with no proved period. Also [as any call does](Run#errors).
+#[derive(Clone, Debug)]
+pub struct View {
+    heaps: RangeInclusive<u64>,
+    size: (u32, u32),
+    title: Option<String>,
+}
+
+impl View {
+    /// These heaps, in a picture of `(width, height)` pixels.
+    pub fn new(heaps: RangeInclusive<u64>, size: (u32, u32)) -> Self {
+        Self { heaps, size, title: None }
     }
-    if !(640..=6000).contains(&size.0) || !(360..=6000).contains(&size.1) {
-        return Err(Error::Refused("a picture measures from 640x360 to 6000x6000".into()));
+
+    /// Replaces the title, which otherwise names the game. It is cut at 120 characters.
+    #[must_use]
+    pub fn title(self, text: &str) -> Self {
+        Self { title: Some(one_line(text, TITLE)), ..self }
     }
-    Ok(draw::area(size))
+
+    /// Value against heap, with the rare heaps and a proved preperiod marked. Many heaps are shown
+    /// by their density.
+    ///
+    /// # Errors
+    /// [Those of any drawing](View#errors).
+    pub fn values(&self, run: &mut Run) -> Result<Picture> {
+        self.draw(run, Scene::values)
+    }
+
+    /// How many heaps have each value, coloured by rare and common.
+    ///
+    /// # Errors
+    /// [Those of any drawing](View#errors).
+    pub fn histogram(&self, run: &mut Run) -> Result<Picture> {
+        self.draw(run, Scene::histogram)
+    }
+
+    /// The values as colours, in rows of `width` heaps, so that a period shows as stripes.
+    ///
+    /// The default width is the period if one shows, and otherwise makes a square.
+    ///
+    /// # Errors
+    /// If the width is 0 or past 10^18, and [those of any drawing](View#errors).
+    pub fn wrapped(&self, run: &mut Run, width: Option<u64>) -> Result<Picture> {
+        if width.is_some_and(|width| !(1..=scene::MAX_SOLVED).contains(&width)) {
+            return Err(Error::Refused("a row holds 1 to 10^18 heaps".into()));
+        }
+        self.draw(run, |scene| scene.wrapped(width))
+    }
+
+    /// Value against phase: the heap times the strongest frequency of the heaps'
+    /// [spectrum](super::Spectrum), mod 1.
+    ///
+    /// # Errors
+    /// If there is no spectrum or it has no peak, and [those of any drawing](View#errors).
+    pub fn phases(&self, run: &mut Run) -> Result<Picture> {
+        self.draw(run, Scene::phases)
+    }
+
+    fn draw<'a>(
+        &self,
+        run: &'a mut Run,
+        figure: impl FnOnce(Scene<'a>) -> Result<Figure>,
+    ) -> Result<Picture> {
+        let (size, first, last) = (self.size, *self.heaps.start(), *self.heaps.end());
+        if !(640..=6000).contains(&size.0) || !(360..=6000).contains(&size.1) {
+            return Err(Error::Refused("a picture measures from 640x360 to 6000x6000".into()));
+        }
+        if first > last {
+            return Err(Error::Refused(format!(
+                "the first heap, {first}, is past the last, {last}"
+            )));
+        }
+        let mut figure = figure(Scene::new(run, first, last, draw::area(size))?)?;
+        figure.title = self.title.clone().unwrap_or(figure.title);
+        Ok(Picture { figure, size })
+    }
 }

@@ -1,0 +1,215 @@
+//! The hidden frequency of a game: an observation about its values, and no theorem.
+//!
+//! Take a frequency α, and put each heap n on the unit circle at the angle nα turns. In many games
+//! there is an α at which the heaps of each value gather on one side. The mean of their points has
+//! a length from 0, if they are spread evenly, to 1, if they coincide. The *coherence* of α is the
+//! square of that length, averaged over the heaps of all frequent values.
+//!
+//! One Fourier transform for each value gives the coherence on a grid of frequencies. The highest
+//! points of the grid are then refined by the sum itself.
+
+use std::f64::consts::TAU;
+use std::ops::RangeInclusive;
+
+use realfft::RealFftPlanner;
+use realfft::num_complex::Complex64;
+use rustc_hash::FxHashMap;
+
+use crate::{Error, Result, Run};
+
+/// The most heaps that are taken by default. Over many more, the phase of a value drifts.
+const USUAL_HEAPS: u64 = 1 << 16;
+
+/// The fewest and the most heaps of a spectrum.
+const HEAPS: RangeInclusive<u64> = 64..=1 << 22;
+
+/// A value is frequent if it has this many heaps. The points of a few heaps gather by chance.
+const FREQUENT: usize = 16;
+
+/// Only so many of the most frequent values count, since each costs a transform.
+const MOST_VALUES: usize = 64;
+
+/// The points of the grid in the width of a peak. With four, it misses at most 5% of the height.
+const PADDING: usize = 4;
+
+/// Two peaks differ by at least this many cycles over the heaps, and so does a peak from 0.
+const APART: f64 = 8.0;
+
+/// The number of peaks that are reported.
+const PEAKS: usize = 5;
+
+/// Each step of refining keeps two thirds of the range. These leave a millionth of the grid's step.
+const REFINEMENTS: usize = 36;
+
+/// A frequency at which the heaps of each value gather.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Peak {
+    /// In cycles per heap, from 0 to 1/2.
+    pub frequency: f64,
+    /// From 0 to 1, which says that all heaps of one value have the same phase.
+    pub coherence: f64,
+}
+
+/// The strongest frequencies in some heaps of a game. They are observed, and nothing is proved.
+///
+/// ```
+/// use sprague::{Run, Settings, report::Spectrum};
+///
+/// let mut run = Run::new(&"sub:1,2".parse()?, &Settings::default())?;
+/// let peak = Spectrum::of(&mut run, Spectrum::latest(1000))?.peaks[0];
+/// assert!((peak.frequency - 1.0 / 3.0).abs() < 1e-6 && peak.coherence > 0.999);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spectrum {
+    /// Up to five, the strongest first. There is none unless two values are frequent.
+    pub peaks: Vec<Peak>,
+    /// The number of values that count: the 64 most frequent of those with 16 heaps or more.
+    pub values: usize,
+    /// The number of heaps that have them.
+    pub heaps: usize,
+}
+
+impl Spectrum {
+    /// The usual heaps for a spectrum that ends at `last`: the later half, but at most 2^16.
+    pub fn latest(last: u64) -> RangeInclusive<u64> {
+        last.saturating_sub((last / 2).clamp(HEAPS.start() - 1, USUAL_HEAPS - 1))..=last
+    }
+
+    /// The spectrum of `heaps`.
+    ///
+    /// # Errors
+    /// If there are fewer than 64 heaps or more than 2^22, if the transform does not fit in the
+    /// budget, and those of computing the values.
+    pub fn of(run: &mut Run, heaps: RangeInclusive<u64>) -> Result<Self> {
+        let (first, last) = (*heaps.start(), *heaps.end());
+        let count = last.saturating_sub(first).saturating_add(1);
+        if !HEAPS.contains(&count) {
+            return Err(Error::limit(format!("a spectrum takes 64 to 2^22 heaps, not {count}")));
+        }
+        let size = (count as usize * PADDING).next_power_of_two();
+        run.afford(48 * size as u64, || format!("a spectrum of {count} heaps"))?;
+        let groups = Groups::of(&run.values(heaps)?);
+        let mut spectrum = Self { peaks: vec![], values: groups.0.len(), heaps: groups.heaps() };
+        if spectrum.values < 2 {
+            return Ok(spectrum);
+        }
+        let mut report = || run.report(last, "spectrum");
+        let grid = groups.grid(size, &mut report)?;
+        let gap = (APART * size as f64 / count as f64) as usize;
+        for place in highest(&grid, gap) {
+            let [low, high] = [place - 1, (place + 1).min(size / 2)].map(|at| at as f64);
+            spectrum.peaks.push(groups.refine(
+                low / size as f64,
+                high / size as f64,
+                &mut report,
+            )?);
+        }
+        // The multiples of a period's frequency may be just as strong. The least one leads.
+        let strength = |peak: &Peak| (peak.coherence * 1e4).round();
+        spectrum.peaks.sort_by(|a, b| {
+            strength(b).total_cmp(&strength(a)).then(a.frequency.total_cmp(&b.frequency))
+        });
+        Ok(spectrum)
+    }
+}
+
+/// The places of the highest local maxima, which lie at least `gap` from 0 and from each other.
+fn highest(grid: &[f64], gap: usize) -> Vec<usize> {
+    let is_summit = |&at: &usize| grid[at - 1..].iter().take(3).all(|&near| near <= grid[at]);
+    let mut summits: Vec<usize> = (gap..grid.len()).filter(is_summit).collect();
+    summits.sort_by(|&a, &b| grid[b].total_cmp(&grid[a]));
+    let mut chosen: Vec<usize> = Vec::new();
+    for summit in summits {
+        if chosen.len() < PEAKS && chosen.iter().all(|other| other.abs_diff(summit) >= gap) {
+            chosen.push(summit);
+        }
+    }
+    chosen
+}
+
+/// For each frequent value, the places at which it stands.
+struct Groups(Vec<Vec<u32>>);
+
+impl Groups {
+    fn of(values: &[u128]) -> Self {
+        let mut places = FxHashMap::<u128, Vec<u32>>::default();
+        for (place, &value) in (0..).zip(values) {
+            places.entry(value).or_default().push(place);
+        }
+        let mut groups: Vec<_> = places.into_values().filter(|all| all.len() >= FREQUENT).collect();
+        groups.sort_by_key(|places| (std::cmp::Reverse(places.len()), places[0]));
+        groups.truncate(MOST_VALUES);
+        Self(groups)
+    }
+
+    fn heaps(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
+    /// The coherence of one frequency, by its definition.
+    fn coherence(&self, frequency: f64) -> f64 {
+        let point = |&place: &u32| Complex64::cis(TAU * (frequency * f64::from(place)).fract());
+        let power = |places: &Vec<u32>| {
+            places.iter().map(point).sum::<Complex64>().norm_sqr() / places.len() as f64
+        };
+        (self.0.iter().map(power).sum::<f64>() / self.heaps() as f64).min(1.0)
+    }
+
+    /// The coherence of each frequency k / `size` from 0 to 1/2.
+    fn grid(&self, size: usize, report: &mut impl FnMut() -> Result<()>) -> Result<Vec<f64>> {
+        let transform = RealFftPlanner::<f64>::new().plan_fft_forward(size);
+        let (mut marks, mut sums) = (transform.make_input_vec(), transform.make_output_vec());
+        let (mut grid, heaps) = (vec![0.0; sums.len()], self.heaps() as f64);
+        for places in &self.0 {
+            marks.fill(0.0);
+            for &place in places {
+                marks[place as usize] = 1.0;
+            }
+            transform.process(&mut marks, &mut sums).map_err(Error::internal)?;
+            let weight = 1.0 / (places.len() as f64 * heaps);
+            for (total, sum) in grid.iter_mut().zip(&sums) {
+                *total += sum.norm_sqr() * weight;
+            }
+            report()?;
+        }
+        Ok(grid)
+    }
+
+    /// The summit between two frequencies, by ternary search.
+    fn refine(
+        &self,
+        mut low: f64,
+        mut high: f64,
+        report: &mut impl FnMut() -> Result<()>,
+    ) -> Result<Peak> {
+        for _ in 0..REFINEMENTS {
+            let third = (high - low) / 3.0;
+            if self.coherence(low + third) < self.coherence(high - third) {
+                low += third;
+            } else {
+                high -= third;
+            }
+            report()?;
+        }
+        // Further digits would only be noise.
+        let frequency = (low.midpoint(high) * 1e10).round() / 1e10;
+        Ok(Peak { frequency, coherence: (self.coherence(frequency) * 1e6).round() / 1e6 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_transform_agrees_with_the_definition() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let groups = Groups::of(&(0..300).map(|_| random.u128(..7)).collect::<Vec<_>>());
+        for (place, found) in groups.grid(1024, &mut || Ok(())).unwrap().into_iter().enumerate() {
+            assert!((found - groups.coherence(place as f64 / 1024.0)).abs() < 1e-9, "{place}");
+        }
+    }
+}
