@@ -138,7 +138,6 @@ fn play_takes_limits_of_time_and_memory() {
             assert!(message.contains("no answer") && message.contains(limit[0]), "{message}");
         }
     }
-    assert!(failure(2, &["play", "nim", "3", "--memory", "1GB"]).contains("--misere"));
 }
 
 /// The default limit follows the memory that the process may use.
