@@ -85,7 +85,9 @@ pub(crate) const SHALLOWER_START: u64 = 4;
 /// However small the budget, the depth is at least this.
 pub(crate) const LEAST_DEPTH: u64 = 1 << 12;
 
-/// The old cells that a long sliding buffer lets pile up. More wastes memory, and less moves more.
+/// The old cells that a sliding buffer lets pile up: for each cell that it keeps, and at most unless
+/// it is very long. More wastes memory, and less moves more.
+pub(crate) const SLACK_FACTOR: usize = 3;
 pub(crate) const SLACK: usize = 1 << 22;
 
 // Windows.
@@ -105,7 +107,7 @@ pub(crate) const CLOSEST_SNAPSHOTS: u64 = 1 << 13;
 pub(crate) const FIRST_SPACING: u64 = 1 << 18;
 
 /// The most landmarks. A recurrence is noticed, and a lower bound falls short, by up to one gap
-/// between them. Each takes about 20 kB.
+/// between them. Each takes about 12 kB.
 pub(crate) const MOST_LANDMARKS: u64 = 128;
 
 /// Two deep witnesses within this many snapshots' spacing make the window deeper. Each costs a
@@ -167,8 +169,11 @@ pub(crate) const LAPS: f64 = 2.0;
 /// With many splitting digits the heaps share their totals, so a heap costs at most this for each
 /// heap before it.
 pub(crate) const SHARED_TOTALS_COST: f64 = 0.45;
-/// Marking one tap by a byte store.
+/// Marking one tap by a store.
 pub(crate) const MARK_COST: f64 = 1.0;
+/// Marking one tap by the sieve, and its share for each possible value.
+pub(crate) const SIEVE_COST: f64 = 0.25;
+pub(crate) const SIEVE_COST_PER_VALUE: f64 = 0.000_12;
 /// A rollback hands this many heaps to the block method, and rebuilds the taps.
 pub(crate) const ROLLBACK_HEAPS: f64 = 200.0;
 pub(crate) const ROLLBACK_COST: f64 = 300_000.0;
@@ -209,6 +214,11 @@ pub(crate) const SHARED_MARKS: usize = 1000;
 pub(crate) const SAMPLE_SPANS: usize = 3;
 pub(crate) const SAMPLE_SHARE: usize = 32;
 
+/// The sieve's sample has so many splits for each possible value, and for each rare heap. More leave
+/// less to hunt, and a game with many rare heaps also has many values with few witnesses.
+pub(crate) const SIFTED_SPANS: f64 = 1.75;
+pub(crate) const SIFTED_PER_TAP: f64 = 0.3;
+
 /// How deep it hunts once the engine has begun to forget. Deeper takes six bytes for each heap, and
 /// shallower leaves more heaps to a slower search.
 pub(crate) const HUNT_DEPTH: usize = 1 << 20;
@@ -218,9 +228,9 @@ pub(crate) const SAMPLE_RUN: usize = 256;
 
 /// The smaller parts in a tile, with a mask and at most without. A hunt looks at what it still wants
 /// after each, so short tiles drop found values sooner, at more bookkeeping. Both parts of the
-/// largest tile just fill a first-level cache.
-pub(crate) const SPARSE_TILE: usize = 1024;
-pub(crate) const DENSE_TILE: usize = 8192;
+/// largest tile fill half of a first-level cache.
+pub(crate) const SPARSE_TILE: usize = 2048;
+pub(crate) const DENSE_TILE: usize = 4096;
 
 /// A lap without a mask has at least about this many tiles, so that rows can enter during it.
 pub(crate) const FEWEST_TILES: usize = 8;
@@ -232,6 +242,9 @@ pub(crate) const TILE_BYTES: usize = 20_000;
 
 /// Taps that look back further than this miss that cache anyway, so they are not tiled.
 pub(crate) const TILED_REACH: usize = 1 << 15;
+
+/// From this many planes on, a kernel with many registers spreads slots sooner than it loads planes.
+pub(crate) const SLOT_TAPS_FROM: usize = 6;
 
 /// A batch of remote taps is this many strips, shared among the threads. A short one leaves fewer
 /// taps to the serial thread, but the threads meet after each batch.

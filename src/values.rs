@@ -244,12 +244,17 @@ impl<T> Recent<T> {
         self.cells.truncate(end - self.base);
     }
 
+    /// How many old cells pile up beside `keep` others.
+    pub fn slack(keep: usize) -> usize {
+        keep.saturating_mul(tuning::SLACK_FACTOR).min(tuning::SLACK.max(keep / 4))
+    }
+
     /// Keeps the last `keep` cells, and drops older ones once there are enough to pay for the move.
     ///
     /// The first drop waits until the cells have doubled. So after a rare heap, which raises `keep`
     /// to its own size, nothing is forgotten until a pause as long as the run before it.
     pub fn slide(&mut self, keep: usize) {
-        let slack = if self.base == 0 { keep } else { keep.min(tuning::SLACK.max(keep / 4)) };
+        let slack = if self.base == 0 { keep } else { Self::slack(keep) };
         if let Some(dropped) = self.cells.len().checked_sub(keep).filter(|&spare| spare > slack) {
             self.cells.drain(..dropped);
             self.cells.shrink_to(keep + 2 * tuning::SLACK.max(keep / 4));

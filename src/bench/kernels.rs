@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::{Task, Workload, scattered};
 use crate::kernel::{
-    Cover, Filter, Kernel, Marks, PlanesMut, STRIP, SlotTap, StripPlane, TOTALS, Tap, TapPlan, Taps,
+    Cover, Filter, Kernel, Marks, PlanesMut, SIEVED, STRIP, Sieve, SieveTaps, SlotTaps, StripPlane,
+    TOTALS, Tap, TapPlan, Taps,
 };
 
 /// The workloads of one task: `scalar`, then what `vector` makes for each kernel.
@@ -81,8 +82,7 @@ pub(super) fn taps() -> Vec<Workload> {
     };
     compare(("tap application", TAPS * STRIP, "splits"), scalar, |kernel| {
         let (stride, mut planes) = (slots.len(), vec![0; 8 * slots.len()]);
-        let window =
-            PlanesMut { slots: &mut slots.to_vec(), planes: &mut planes, count: 8, offsets: &[] };
+        let window = PlanesMut { slots: &slots, planes: &mut planes, count: 8, offsets: &[] };
         kernel.fill_planes(window, 0..stride);
         let mut plan = TapPlan::default();
         for (target, flip) in (0..64).map(|job| (job / 8, job % 8)) {
@@ -100,24 +100,23 @@ pub(super) fn taps() -> Vec<Workload> {
 pub(super) fn distant_taps() -> Vec<Workload> {
     const TAPS: usize = 64;
     const REACH: usize = 1 << 20;
-    let slots = bytes(scattered(15, REACH + STRIP, 64));
+    let slots = bytes(scattered(15, REACH + SlotTaps::NEAREST, 64));
     let taps = scattered(16, TAPS, REACH).zip(scattered(17, TAPS, 64));
-    let taps: Rc<[_]> =
-        taps.map(|(back, x)| SlotTap { back: back + STRIP, slot: x as u8 }).collect();
+    let taps: Rc<[_]> = taps.map(|(back, x)| (back + SlotTaps::NEAREST, x as u8)).collect();
     let (scalar_slots, scalar_taps) = (slots.clone(), taps.clone());
     let scalar = move || {
         let slots = black_box(&scalar_slots);
         let rows: [u64; STRIP] = std::array::from_fn(|heap| {
-            let sum = |tap: &SlotTap| slots[slots.len() + heap - tap.back] ^ tap.slot;
+            let sum = |&(back, x): &(usize, u8)| slots[slots.len() + heap - back] ^ x;
             scalar_taps.iter().fold(0, |row, tap| row | 1 << sum(tap))
         });
         std::array::from_fn::<_, 8, _>(|plane| rows.map(|row| row.to_le_bytes()[plane]))
     };
     compare(("distant taps", TAPS * STRIP, "splits"), scalar, |kernel| {
-        let (slots, taps) = (slots.clone(), taps.clone());
+        let (slots, taps) = (slots.clone(), SlotTaps::new(taps.iter().copied(), &[0]));
         move || {
             let mut strip = [StripPlane::EMPTY; 8];
-            kernel.apply_slot_taps(&taps, &slots, &mut strip);
+            kernel.apply_slot_taps(&taps, (0, 1), (&slots, 0), &mut strip);
             strip.map(|plane| plane.0)
         }
     })
@@ -155,6 +154,43 @@ pub(super) fn tap_marking() -> Vec<Workload> {
             sets
         }
     })
+}
+
+/// Only some kernels have a sieve. The others mark taps as above.
+pub(super) fn sieve() -> Vec<Workload> {
+    const TAPS: usize = 1021;
+    const TOTAL: usize = 16 * TAPS + 16;
+    const WORDS: usize = 8;
+    let slots: Vec<_> = scattered(20, TOTAL + SIEVED, 64 * WORDS).collect();
+    let backs = scattered(21, TAPS, 16).enumerate().map(|(index, step)| 16 * index + step + 1);
+    let rare: Vec<_> = backs.map(|back| (back, slots[back])).collect();
+    let cells: Rc<[u16]> = slots.iter().map(|&slot| Sieve::cell(slot)).collect();
+    let mut taps = SieveTaps::default();
+    for &(back, slot) in &rare {
+        taps.push(back, slot);
+    }
+    let taps = Rc::new(taps);
+    let scalar = move || {
+        let (slots, mut sets) = (black_box(&slots), [0u64; SIEVED * WORDS]);
+        for (total, set) in (TOTAL..).zip(sets.chunks_mut(WORDS)) {
+            for sum in rare.iter().map(|&(back, slot)| slot ^ slots[total - back]) {
+                set[sum / 64] |= 1 << (sum % 64);
+            }
+        }
+        sets
+    };
+    let task = Task { name: "sieve", unit: "splits", items: TAPS * SIEVED, answer: scalar() };
+    let mut ways = vec![task.way("scalar", scalar)];
+    for kernel in Kernel::available() {
+        let Some(sieve) = kernel.sieve() else { continue };
+        let (cells, taps) = (cells.clone(), taps.clone());
+        ways.push(task.way(kernel.name(), move || {
+            let mut sets = [0; SIEVED * WORDS];
+            sieve.sift((&taps, true), (0, 1), &cells, TOTAL, &mut sets);
+            sets
+        }));
+    }
+    ways
 }
 
 pub(super) fn cover() -> Vec<Workload> {

@@ -24,6 +24,7 @@ impl Workload {
             kernels::taps(),
             kernels::distant_taps(),
             kernels::tap_marking(),
+            kernels::sieve(),
             kernels::cover(),
             kernels::hunt(),
             sequences::period_search(),

@@ -21,7 +21,7 @@ pub struct Global {
     /// Force an engine: auto, reference, dense or sparse
     #[arg(long, global = true, default_value = "auto")]
     pub engine: Engine,
-    /// Force an instruction set: auto, portable, avx2 or neon
+    /// Force an instruction set: auto, portable, avx2, avx512 or neon
     #[arg(long, global = true, default_value = "auto")]
     pub kernel: Kernel,
 }

@@ -1,12 +1,13 @@
 //! The choice of method and of its sizes, from the constants in `tuning`. None changes a value.
 
+use super::block::Sifter;
 use super::crew::Crew;
 use super::history::History;
 use super::slots::Slots;
 use super::sparse::Sparse;
 use super::state::{State, Task};
 use crate::Engine;
-use crate::kernel::{MAX_PLANES, STRIP};
+use crate::kernel::{Kernel, MAX_PLANES, STRIP, SlotTaps};
 use crate::tuning::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +37,16 @@ pub(super) fn methods(
     let lap = SPLIT_COST * digits * len / 2.0;
     let overhead = BLOCK_COST + BLOCK_COST_PER_VALUE * span;
     let dense = overhead + (LAPS * lap).min(SHARED_TOTALS_COST * len);
-    let marks = overhead + MARK_COST * taps + rare_share * LAPS * lap;
-    let rows = rows(state, sparse, threads).filter(|_| state.history.len() >= 4 * STRIP).map(
-        |(cost, planes)| {
+    let sifts = state.kernel.sieve().is_some() && Sifter::suits(state, sparse);
+    let mark = if sifts { SIEVE_COST + SIEVE_COST_PER_VALUE * span } else { MARK_COST };
+    let marks = overhead + mark * taps + rare_share * LAPS * lap;
+    let rows = rows(state, sparse, rare_share, threads)
+        .filter(|_| state.history.len() >= 4 * STRIP)
+        .map(|(cost, planes)| {
             let rebuild = ROLLBACK_COST + ROLLBACK_COST_PER_LOAD * taps * planes as f64;
             let rollback = ROLLBACK_HEAPS * (marks + cost) + lap + rebuild;
             (cost + rare_share * rollback, Method::Rows { planes })
-        },
-    );
+        });
     let candidates = [
         (engine != Engine::Sparse).then_some((dense, Method::Dense)),
         (engine != Engine::Dense).then_some((marks, Method::Marks)),
@@ -57,7 +60,7 @@ pub(super) fn methods(
 /// The least cost of generating and certifying, and the number of planes that gives it.
 ///
 /// Each further plane costs loads for every heap, and saves the heaps in it from being outliers.
-fn rows(state: &State, sparse: &Sparse, threads: usize) -> Option<(f64, usize)> {
+fn rows(state: &State, sparse: &Sparse, rare_share: f64, threads: usize) -> Option<(f64, usize)> {
     let (slots, history) = (Slots::new(sparse.mask), &state.history);
     let plane_of = |value: u16| (slots.of(value) / 8).min(MAX_PLANES + 1);
     let sampled = history.recent.cells.len().div_ceil(2).min(REVIEW_SAMPLE);
@@ -77,9 +80,11 @@ fn rows(state: &State, sparse: &Sparse, threads: usize) -> Option<(f64, usize)> 
         let pairs = (0..planes).flat_map(|source| (0..planes).map(move |target| source ^ target));
         let loads: f64 = pairs.map(|x| taps[x]).sum();
         let (width, count) = (planes.next_power_of_two() as f64, planes as f64);
+        // Each rollback files again what the outliers within the planes' reach add up to.
+        let filed = 1.0 + rare_share * sparse.last_rare().min(TILED_REACH) as f64;
         let outlier = OUTLIER_COST
             + OUTLIER_COST_PER_BYTE * width
-            + OUTLIER_COST_PER_TAP * digits * sparse.rare.len() as f64;
+            + OUTLIER_COST_PER_TAP * digits * sparse.rare.len() as f64 * filed;
         let outliers: f64 = heaps[planes..].iter().sum();
         let certify = match state.task {
             Task::Certify => {
@@ -134,6 +139,13 @@ pub(super) fn sample(state: &State, splits: usize) -> usize {
     }
 }
 
+/// How many smaller parts the sieve takes as its sample.
+pub(super) fn sifted_sample(state: &State) -> usize {
+    let rare = state.sparse.as_ref().map_or(0, |sparse| sparse.rare.len());
+    let sample = SIFTED_SPANS * state.history.span.max(64) as f64 + SIFTED_PER_TAP * rare as f64;
+    if state.task == Task::Certify { sample as usize } else { 0 }
+}
+
 /// The smaller parts in a tile, if the hunt has about this many to go through.
 pub(super) fn tile(state: &State, splits: usize) -> usize {
     match state.sparse {
@@ -151,11 +163,24 @@ pub(super) fn planes_in_tile(reach: usize) -> usize {
     }
 }
 
-/// The heaps in a batch, if the `far` taps that look back two batches are worth other threads.
-pub(super) fn remote_batch(threads: usize, planes: usize, far: &[(usize, usize)]) -> Option<usize> {
-    let batch = (REMOTE_STRIPS / threads.max(2)).max(1) * STRIP;
-    let remote = far.iter().filter(|tap| tap.0 >= 2 * batch).count();
-    (threads > 1 && remote * planes * threads >= REMOTE_LOADS).then_some(batch)
+/// The last rare heap to apply through planes. With threads, later ones must suit a batch.
+pub(super) fn plane_reach(kernel: Kernel, planes: usize, bytes: usize, threads: usize) -> usize {
+    let least = SlotTaps::NEAREST + if threads > 1 { 2 * batch(threads) - STRIP } else { 0 };
+    if kernel.has_many_registers() && planes >= SLOT_TAPS_FROM {
+        least
+    } else {
+        least.max(bytes / planes)
+    }
+}
+
+/// The heaps in a batch of remote taps.
+pub(super) fn batch(threads: usize) -> usize {
+    (REMOTE_STRIPS / threads.max(2)).max(1) * STRIP
+}
+
+/// Whether this many taps that look back two batches are worth other threads.
+pub(super) fn are_worth_threads(taps: usize, planes: usize, threads: usize) -> bool {
+    threads > 1 && taps * planes * threads >= REMOTE_LOADS
 }
 
 /// The most heaps in a chunk.
@@ -172,7 +197,7 @@ pub(super) fn largest_chunk(planes: usize, taps: usize) -> usize {
 ///
 /// The generator may overshoot by a batch of remote taps, for which room is left.
 pub(super) fn chunk(largest: usize, calm: usize, threads: usize) -> usize {
-    (calm / (2 * threads)).next_multiple_of(STRIP).clamp(STRIP, largest - REMOTE_STRIPS / 2 * STRIP)
+    (calm / (2 * threads)).next_multiple_of(STRIP).clamp(STRIP, largest - batch(2))
 }
 
 /// How thoroughly to learn witnesses.

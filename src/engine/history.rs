@@ -67,7 +67,7 @@ impl History {
 
     /// The bytes of a limited history with `kept` latest values, and of the slots made from them.
     pub fn limited_bytes(depth: u64, kept: u64) -> u64 {
-        let slack = kept.min((tuning::SLACK as u64).max(kept / 4));
+        let slack = Recent::<u16>::slack(kept as usize) as u64;
         2 * depth + 6 * depth.min(tuning::HUNT_DEPTH as u64) + 3 * (kept + slack)
     }
 

@@ -19,6 +19,8 @@ pub(super) struct Turns {
     pub rollbacks: usize,
     pub heaps_in_rows: usize,
     pub heaps_with_distant_taps: usize,
+    pub sifted_blocks: usize,
+    pub wider_sieves: usize,
 }
 
 /// When to choose the mask and the method again.
@@ -136,7 +138,7 @@ impl Methods {
             self.turns.masks += usize::from(!same_mask);
             state.sparse = Some(sparse);
         }
-        self.blocks.restart();
+        self.blocks.restart_for(method == Method::Marks);
     }
 
     fn work(&mut self, outlet: &mut Outlet<'_>, crew: Crew) -> Result<(), Stop> {
@@ -169,6 +171,8 @@ impl Methods {
                 end = end.min(start);
             }
             self.blocks.step(&mut self.state, end, crew).map_err(Stop::Halt)?;
+            self.turns.sifted_blocks += usize::from(self.blocks.is_sifting());
+            self.turns.wider_sieves += usize::from(self.blocks.must_restart());
             if self.state.history.len() >= outlet.delivered + tuning::DELIVERY {
                 outlet.flush(&mut self.state)?;
             }

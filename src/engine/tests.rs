@@ -41,14 +41,26 @@ fn solve(
     past: &[u32],
     heaps: usize,
 ) -> (Vec<u32>, Turns) {
-    let solver =
-        OctalSolver::new(game.octal().unwrap(), settings, History::whole(Values::U32(past)), None);
     // These runs are too short for rows to pay, so the sparse engine is made to prefer them.
-    let rows_first = |methods: &[Method]| {
-        *methods.iter().find(|method| matches!(method, Method::Rows { .. })).unwrap_or(&methods[0])
+    let pick: fn(&[Method]) -> Method = match settings.engine {
+        Engine::Sparse => |methods| {
+            *methods.iter().find(|way| matches!(way, Method::Rows { .. })).unwrap_or(&methods[0])
+        },
+        _ => |methods| methods[0],
     };
-    let solver =
-        if settings.engine == Engine::Sparse { solver.picking(rows_first) } else { solver };
+    solve_by(pick, game, settings, threads, past, heaps)
+}
+
+fn solve_by(
+    pick: fn(&[Method]) -> Method,
+    game: &Game,
+    settings: &Settings,
+    threads: usize,
+    past: &[u32],
+    heaps: usize,
+) -> (Vec<u32>, Turns) {
+    let history = History::whole(Values::U32(past));
+    let solver = OctalSolver::new(game.octal().unwrap(), settings, history, None).picking(pick);
     let (mut solver, mut values) = (solver.with_threads(threads), past.to_vec());
     extend(&mut solver, &mut values, heaps).unwrap();
     (values, solver.turns())
@@ -136,6 +148,35 @@ fn masks_change_and_rollbacks_happen_without_changing_a_value() {
 }
 
 #[test]
+fn marks_and_the_sieve_give_the_same_values() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut games: Vec<_> = (0..40).map(|_| (random_game(&mut random), 2000)).collect();
+    // The first has slots that outgrow the sieve's sets, and the second a mask with the parity.
+    games.extend([(game(&format!("0.{}4", "3".repeat(600))), 2500), (game("0.106"), 3000)]);
+    games.extend([(game("0.564"), 5000), (game("4!.0"), 3000)]);
+    let (settings, mut sifted) = (Settings::default().engine(Engine::Sparse), 0);
+    for (game, heaps) in games {
+        let expected = by_definition(&game, heaps);
+        for (kernel, threads) in [(Kernel::best(), 1), (Kernel::best(), 9), (Kernel::portable(), 1)]
+        {
+            let settings = settings.clone().kernel(kernel);
+            let (found, turns) = solve_by(|_| Method::Marks, &game, &settings, threads, &[], heaps);
+            assert_same(&found, &expected, &(game.to_string(), kernel, threads));
+            sifted += turns.sifted_blocks;
+        }
+    }
+    assert_eq!(sifted > 1000, Kernel::best().sieve().is_some(), "{sifted}");
+}
+
+#[test]
+fn the_sieve_widens_when_a_slot_lies_past_its_sets() {
+    let (game, settings) = (game("0.564"), Settings::default().engine(Engine::Sparse));
+    let (found, turns) = solve_by(|_| Method::Marks, &game, &settings, 2, &[], 20_000);
+    assert_same(&found, &dense(&game, 20_000), &"0.564");
+    assert_eq!(turns.wider_sieves > 0, Kernel::best().sieve().is_some());
+}
+
+#[test]
 fn long_codes_cross_the_widths_of_values() {
     // These reach values of 9 and of 13 bits, which the hunt treats differently.
     for (code, heaps, least) in [
@@ -163,7 +204,9 @@ fn distant_taps_give_the_same_values() {
             settings.thresholds.plane_bytes = 1 << 10;
             let (found, turns) = solve(&game(code), &settings, threads, &[], expected.len());
             assert_same(&found, &expected, &(code, kernel, threads));
-            assert!(turns.heaps_with_distant_taps > 0 || code == "0.106[1]", "{code}");
+            // With threads, planes serve the rare heaps up to two batches at least.
+            let has_late_one = code != "0.106[1]" && (threads == 1 || code != "0.106");
+            assert!(turns.heaps_with_distant_taps > 0 || !has_late_one, "{code}, {threads}");
         }
     }
 }

@@ -122,10 +122,30 @@ impl Kernel {
         small[..end].iter().zip(&large[..end]).rposition(is_sum)
     }
 
-    /// Adds one to `counts` wherever `small ^ large` is `sum`.
-    pub(crate) fn count_slot_sums(self, small: &[u8], large: &[u8], sum: u8, counts: &mut [u8]) {
-        dispatch!(self, _simd => for (count, (small, large)) in counts.iter_mut().zip(small.iter().zip(large)) {
-            *count = count.wrapping_add(u8::from(small ^ large == sum));
+    /// Adds one to `counts` wherever `small ^ large` is `sum`, for each `large` that ends at one of
+    /// `ends` in `slots`. `small` and `counts` have one length, a multiple of 128.
+    pub(crate) fn count_slot_sums(
+        self,
+        small: &[u8],
+        (slots, ends): (&[u8], &[usize]),
+        sum: u8,
+        counts: &mut [u32],
+    ) {
+        let runs = small.as_chunks::<128>().0.iter().zip(counts.as_chunks_mut::<128>().0);
+        dispatch!(self, _simd => for (index, (run, counts)) in runs.enumerate() {
+            let (wanted, back) = (run.map(|small| small ^ sum), small.len() - 128 * index);
+            for ends in ends.chunks(u8::MAX.into()) {
+                let mut hits = [0u8; 128];
+                for end in ends {
+                    let large: &[u8; 128] = slots[end - back..].first_chunk().expect("a whole run");
+                    for lane in 0..128 {
+                        hits[lane] += u8::from(large[lane] == wanted[lane]);
+                    }
+                }
+                for (count, hits) in counts.iter_mut().zip(hits) {
+                    *count += u32::from(hits);
+                }
+            }
         });
     }
 
@@ -153,8 +173,8 @@ impl Kernel {
             let mut bytes = [slots; 2];
             for (index, byte) in bytes.iter_mut().enumerate() {
                 *byte = simd.xor(
-                    simd.lookup(simd.table(nibbles[0][index]), simd.low_nibbles(slots)),
-                    simd.lookup(simd.table(nibbles[1][index]), simd.high_nibbles(slots)),
+                    simd.lookup_low(simd.table(nibbles[0][index]), slots),
+                    simd.lookup_high(simd.table(nibbles[1][index]), slots),
                 );
             }
             let [first, second] = simd.zip_bytes(bytes[0], bytes[1]);

@@ -164,15 +164,12 @@ unsafe fn hits<S: Simd, const NIBBLES: usize>(
                 simd.xor(simd.load_unchecked(small[1], at), simd.load_unchecked(large[1], at)),
             )
         };
-        *hit = simd.and(
-            simd.lookup(tables[0], simd.low_nibbles(low)),
-            simd.lookup(tables[1], simd.high_nibbles(low)),
-        );
+        *hit = simd.and(simd.lookup_low(tables[0], low), simd.lookup_high(tables[1], low));
         if NIBBLES == 3 {
             *hit = simd.and(*hit, simd.lookup(tables[2], high));
         } else if NIBBLES == 4 {
-            *hit = simd.and(*hit, simd.lookup(tables[2], simd.low_nibbles(high)));
-            *hit = simd.and(*hit, simd.lookup(tables[3], simd.high_nibbles(high)));
+            *hit = simd.and(*hit, simd.lookup_low(tables[2], high));
+            *hit = simd.and(*hit, simd.lookup_high(tables[3], high));
         }
     }
     hits

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 #[cfg(target_arch = "x86_64")]
-use super::avx2;
+use super::avx;
 #[cfg(target_arch = "aarch64")]
 use super::neon;
 use super::portable;
@@ -25,7 +25,9 @@ pub struct Kernel(pub(super) Isa);
 pub(super) enum Isa {
     Portable(portable::Portable),
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
+    Avx2(avx::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx::Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -45,7 +47,9 @@ impl Kernel {
     pub fn available() -> Vec<Self> {
         let found = [
             #[cfg(target_arch = "x86_64")]
-            avx2::Avx2::detect().map(|simd| Self(Isa::Avx2(simd))),
+            avx::Avx512::detect().map(|simd| Self(Isa::Avx512(simd))),
+            #[cfg(target_arch = "x86_64")]
+            avx::Avx2::detect().map(|simd| Self(Isa::Avx2(simd))),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(|simd| Self(Isa::Neon(simd))),
             Some(Self::portable()),
@@ -53,12 +57,14 @@ impl Kernel {
         found.into_iter().flatten().collect()
     }
 
-    /// `portable`, `avx2` or `neon`.
+    /// `portable`, `avx2`, `avx512` or `neon`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Isa::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Isa::Neon(_) => "neon",
         }

@@ -19,24 +19,34 @@
 
 #![allow(unsafe_code)]
 
+/// Evaluates `$body` compiled with `$features`. Use it only where a token proves that they are there.
+#[cfg(target_arch = "x86_64")]
+macro_rules! enabled {
+    ($name:ident, $features:literal, $body:expr) => {{
+        // Declared here, it bears the name of the function around it in a profile.
+        #[target_feature(enable = $features)]
+        fn $name<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        let work = $crate::kernel::isa::inlined(
+            #[inline(always)]
+            || $body,
+        );
+        // SAFETY: a token exists only if `detect` found its features.
+        unsafe { $name(work) }
+    }};
+}
+
 /// Evaluates `$body` compiled for the kernel's instruction set, with `$simd` as its token.
 macro_rules! dispatch {
     ($kernel:expr, $simd:ident => $body:expr) => {
         match $kernel.0 {
             $crate::kernel::isa::Isa::Portable($simd) => $body,
             #[cfg(target_arch = "x86_64")]
-            $crate::kernel::isa::Isa::Avx2($simd) => {
-                // Declared here, it bears the name of the function around it in a profile.
-                #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-                fn avx2<T>(work: impl FnOnce() -> T) -> T {
-                    work()
-                }
-                let work = $crate::kernel::isa::inlined(
-                    #[inline(always)]
-                    || $body,
-                );
-                // SAFETY: an `Avx2` exists only if `detect` found these features.
-                unsafe { avx2(work) }
+            $crate::kernel::isa::Isa::Avx2($simd) => enabled!(avx2, "avx2,bmi1,bmi2,popcnt", $body),
+            #[cfg(target_arch = "x86_64")]
+            $crate::kernel::isa::Isa::Avx512($simd) => {
+                enabled!(avx512, "avx512bw,avx512vl,avx512vbmi,gfni,bmi1,bmi2,popcnt", $body)
             }
             #[cfg(target_arch = "aarch64")]
             $crate::kernel::isa::Isa::Neon($simd) => $body,
@@ -45,7 +55,7 @@ macro_rules! dispatch {
 }
 
 #[cfg(target_arch = "x86_64")]
-mod avx2;
+mod avx;
 mod cover;
 mod hunt;
 mod isa;
@@ -55,7 +65,9 @@ mod neon;
 mod planes;
 mod portable;
 mod serial;
+mod sieve;
 mod simd;
+mod slot_taps;
 #[cfg(test)]
 mod tests;
 
@@ -64,5 +76,7 @@ pub(crate) use hunt::Filter;
 pub use isa::Kernel;
 pub use marks::Marks;
 pub(crate) use marks::{TOTALS, Tap, Taps};
-pub(crate) use planes::{PlanesMut, STRIP, SlotTap, StripPlane, TapPlan};
+pub(crate) use planes::{PlanesMut, STRIP, StripPlane, TapPlan};
 pub(crate) use serial::{Generation, MAX_PLANES, NearTaps};
+pub(crate) use sieve::{SIEVED, Sieve, SieveTaps};
+pub(crate) use slot_taps::SlotTaps;

@@ -2,24 +2,25 @@
 //!
 //! ```text
 //! for each 32 heaps of a strip:
-//!     apply the taps that look back less than a strip      these heaps' own rows are still empty
+//!     apply the taps that look back less than a strip      these heaps have no slots yet
 //!     transpose the planes into one row for each heap
 //!     for each heap, in order:
 //!         slot = first zero bit of its row
 //!         rows of the later ones of the 32 |= pushes[slot]
-//!     enter the 32 slots in the planes
 //! ```
 //!
 //! The chain from one slot to the next is what limits games with few rare heaps. A push through a
 //! vector and back takes over twenty cycles. So where a row fits a general register, the pushes to
 //! the next three heaps are made there, in eight cycles, and the vectors have four heaps' time.
-//! When no tap looks back one heap, or under four, the chain skips those links as well.
+//! When no tap looks back one heap, or under four, the chain skips those links as well. The move
+//! that takes one counter needs no table either: it reaches the lowest bit that was free.
 
 use std::ops::Range;
 
 use super::isa::Kernel;
-use super::planes::{PlanesMut, STRIP, StripPlane, TapPlan, one_hot};
+use super::planes::{STRIP, StripPlane};
 use super::simd::{LANES, Simd};
+use super::slot_taps::{SlotTap, reach};
 
 /// The most planes. One byte of the widest row stays empty, so that every row has a zero.
 pub(crate) const MAX_PLANES: usize = LANES - 1;
@@ -27,17 +28,18 @@ pub(crate) const MAX_PLANES: usize = LANES - 1;
 /// What the taps that look back less than a strip do.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NearTaps {
-    plan: TapPlan,
-    /// Moves that leave one heap, by the counters that they take.
-    takes: Vec<usize>,
+    /// The furthest first, since those need not wait for the latest slots.
+    taps: Vec<SlotTap>,
     /// For each slot, the rows that it adds to the 31 heaps after it, behind a vector of zeros.
     pushes: Vec<u8>,
     /// For the next three heaps and each slot, the slots below 64 that it leaves free there.
     leaves: Vec<[u64; SLOTS_IN_WORD]>,
     /// Bytes in a row: a power of two.
     width: usize,
-    /// How many consecutive heaps never depend on each other.
+    /// How many consecutive heaps never depend on each other, except through `differs`.
     together: usize,
+    /// A bit for each slot if a heap reaches the very slot of the heap before it, else zero.
+    differs: u64,
 }
 
 /// The heaps whose pushes from one heap go through general registers.
@@ -46,23 +48,31 @@ const SCALAR_PUSHES: usize = 3;
 /// What the first zero of a word can be: any of its bits, or none.
 const SLOTS_IN_WORD: usize = 65;
 
+/// How many pairs of planes the near taps fill at once: all of a narrow row, or what registers hold.
+const fn pairs_at_once(width: usize) -> usize {
+    if width <= 8 { width / 2 } else { 5 }
+}
+
 const fn push_bytes(width: usize) -> usize {
     LANES * width + LANES
 }
 
 impl NearTaps {
-    /// `taps` holds `(heaps back, x)` for at least the taps and takes that look back under 32 heaps.
-    pub fn new(
-        planes: usize,
-        plan: TapPlan,
-        takes: Vec<usize>,
-        taps: impl Iterator<Item = (usize, usize)>,
-    ) -> Self {
+    /// `taps` holds `(heaps back, x)`. A move that leaves one heap is a tap whose `x` is 0.
+    pub fn new(planes: usize, mut taps: Vec<(usize, u8)>) -> Self {
+        taps.sort_unstable_by(|a, b| b.cmp(a));
         let width = planes.next_power_of_two().max(2);
         let mut pushes = vec![0; (8 * width + 1) * push_bytes(width)];
         let (mut together, mut leaves) = (LANES, vec![[u64::MAX; SLOTS_IN_WORD]; SCALAR_PUSHES]);
-        for (back, x) in taps.filter(|&(back, _)| back < LANES) {
-            together = together.min(back);
+        let mut differs = 0;
+        for (back, x) in
+            taps.iter().filter(|tap| tap.0 < LANES).map(|&(back, x)| (back, usize::from(x)))
+        {
+            if (back, x) == (1, 0) {
+                (together, differs) = (together.min(2), u64::MAX >> (64 - 8 * planes.min(8)));
+            } else {
+                together = together.min(back);
+            }
             for slot in (0..8 * planes).filter(|slot| slot ^ x < 8 * planes) {
                 let row = slot * push_bytes(width) + LANES + (back - 1) * width;
                 pushes[row + (slot ^ x) / 8] |= 1 << ((slot ^ x) % 8);
@@ -71,32 +81,31 @@ impl NearTaps {
                 }
             }
         }
-        Self { plan, takes, pushes, leaves, width, together }
+        let taps = taps.into_iter().map(|(back, x)| SlotTap::new(back, x)).collect();
+        Self { taps, pushes, leaves, width, together, differs }
     }
 }
 
 /// One strip under way.
 pub(crate) struct Generation<'a> {
     pub near: &'a NearTaps,
-    pub planes: PlanesMut<'a>,
-    /// The index of the strip's first heap in the planes.
+    /// A byte for each heap. It is 255 for one that has no slot within the planes, or none yet.
+    pub slots: &'a mut [u8],
+    /// The index of the strip's first heap.
     pub at: usize,
-    /// How far before a heap's index the plan's sources are counted from.
-    pub bias: usize,
     /// The slots that are reached so far.
-    pub reached: &'a mut [StripPlane],
+    pub reached: &'a [StripPlane],
 }
 
 impl Kernel {
     /// Gives slots to the strip's heaps from `first` on, a multiple of 32.
     ///
     /// If some heap finds all its planes full, it gets the first slot past them, and the run stops
-    /// with that heap's 32 entered neither in the planes nor in each other's rows for good. Their
-    /// places in the strip are returned.
+    /// after that heap's 32. Their places in the strip are returned.
     pub(crate) fn generate(self, job: Generation<'_>, first: usize) -> Option<Range<usize>> {
         macro_rules! with {
             ($width:literal, $together:literal) => {
-                dispatch!(self, simd => generate::<_, $width, $together>(simd, job, first))
+                dispatch!(self, simd => generate::<_, $width, { pairs_at_once($width) }, $together>(simd, job, first))
             };
         }
         match (job.near.width, job.near.together) {
@@ -116,36 +125,28 @@ impl Kernel {
 }
 
 #[inline(always)]
-fn generate<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
+fn generate<S: Simd, const WIDTH: usize, const PAIRS: usize, const TOGETHER: usize>(
     simd: S,
     job: Generation<'_>,
     first: usize,
 ) -> Option<Range<usize>> {
-    let Generation { near, mut planes, at, bias, reached } = job;
-    let past_planes = simd.splat(8 * planes.count as u8);
+    let Generation { near, slots, at, reached } = job;
+    assert!(near.taps.first().is_none_or(|tap| tap.back as usize <= at));
+    assert!(STRIP <= slots[at..].len() && reached.len() <= WIDTH);
+    let past_planes = simd.splat(8 * reached.len() as u8);
     for lane in (first..STRIP).step_by(LANES) {
-        let at = at + lane;
-        planes.fill_vector(simd, at);
-        near.plan.apply_to_vector(simd, &planes.planes[at - bias..], reached, lane);
-        for take in &near.takes {
-            one_hot(
-                simd,
-                simd.load(&planes.slots[at - take..]),
-                reached.len(),
-                #[inline(always)]
-                |plane, bits| {
-                    let place = &mut reached[plane].0[lane..];
-                    simd.store(place, simd.or(simd.load(place), bits));
-                },
-            );
-        }
-        let mut columns = [simd.splat(0); WIDTH];
-        for (index, column) in columns.iter_mut().enumerate() {
-            if let Some(plane) = reached.get(index) {
-                *column = simd.load(&plane.0[lane..]);
+        let (at, mut columns) = (at + lane, [simd.splat(0); WIDTH]);
+        for first in (0..WIDTH).step_by(2 * PAIRS).take_while(|&first| first < reached.len()) {
+            // SAFETY: the first tap looks back furthest, and the assertions keep it and the strip
+            // inside `slots`.
+            let by_taps = unsafe { reach::<S, PAIRS>(simd, &near.taps, slots, at, first / 2) };
+            for (index, &by_taps) in (first..WIDTH).zip(by_taps.as_flattened()) {
+                if let Some(plane) = reached.get(index) {
+                    columns[index] = simd.or(simd.load(&plane.0[lane..]), by_taps);
+                }
             }
         }
-        let slots = planes.slots[at..].first_chunk_mut().expect("room for the strip");
+        let slots = slots[at..].first_chunk_mut().expect("room for the strip");
         let rows = transpose(simd, columns);
         if WIDTH <= 8 {
             choose_in_words::<S, WIDTH, TOGETHER>(simd, rows, near, slots);
@@ -155,7 +156,6 @@ fn generate<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
         if !simd.is_zero(simd.equal(simd.vector(*slots), past_planes)) {
             return Some(lane..lane + LANES);
         }
-        planes.fill_vector(simd, at);
     }
     None
 }
@@ -241,9 +241,14 @@ fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
     macro_rules! for_each_heap {
         ($($heap:literal)*) => {$({
             let slot = free[0].trailing_zeros() as usize;
+            let lowest = free[0] & free[0].wrapping_neg();
             slots[$heap] = slot as u8;
             for ahead in 0..SCALAR_PUSHES {
-                let left = if ahead + 1 < TOGETHER { u64::MAX } else { leaves[ahead][slot] };
+                let left = match (TOGETHER, ahead) {
+                    (2, 0) => !(lowest & near.differs),
+                    _ if ahead + 1 < TOGETHER => u64::MAX,
+                    _ => leaves[ahead][slot],
+                };
                 free[ahead] = simd.scalar((free[ahead + 1] & left) as usize) as u64;
             }
             let next = $heap + SCALAR_PUSHES + 1;

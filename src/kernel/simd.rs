@@ -3,6 +3,18 @@
 /// Bytes in a vector.
 pub(super) const LANES: usize = 32;
 
+/// `MOVED[x][half][nibble]` is that nibble of a byte, with bit `i` moved to bit `i ^ x`.
+static MOVED: [[[u8; LANES]; 2]; 8] = {
+    let mut tables = [[[0; LANES]; 2]; 8];
+    let mut entry = 0;
+    while entry < 8 * LANES * 8 {
+        let (x, lane, bit) = (entry / (8 * LANES), entry / 8 % LANES, entry % 8);
+        tables[x][bit / 4][lane] |= (lane as u8 >> (bit % 4) & 1) << (bit ^ x);
+        entry += 1;
+    }
+    tables
+};
+
 /// Proof that the processor has an instruction set, and that set's operations.
 ///
 /// A vector is two 16-byte halves: one register with AVX2, two with NEON. Implementations mark
@@ -40,6 +52,12 @@ pub(super) trait Simd: Copy {
         self.bitmask(self.vector(words.map(|word| word as u8)))
     }
 
+    /// Whether there are 32 registers for vectors, and one instruction for `a | b & c`.
+    #[inline(always)]
+    fn has_many_registers(self) -> bool {
+        false
+    }
+
     /// The same number, which the compiler must keep in a general register.
     #[inline(always)]
     fn scalar(self, number: usize) -> usize {
@@ -55,6 +73,34 @@ pub(super) trait Simd: Copy {
     #[inline(always)]
     fn low_nibbles(self, vector: Self::Vector) -> Self::Vector {
         self.and(vector, self.splat(15))
+    }
+
+    /// Replaces each of `bytes` by the entry for its low nibble in a [table](Simd::table).
+    #[inline(always)]
+    fn lookup_low(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
+        self.lookup(table, self.low_nibbles(bytes))
+    }
+
+    /// The same for the high nibble.
+    #[inline(always)]
+    fn lookup_high(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
+        self.lookup(table, self.high_nibbles(bytes))
+    }
+
+    /// Moves bit `i` of each byte to bit `i ^ (x % 8)`.
+    #[inline(always)]
+    fn flip(self, vector: Self::Vector, x: usize) -> Self::Vector {
+        self.flip_by_nibbles(vector, x)
+    }
+
+    /// The same, for an instruction set that has no better way.
+    #[inline(always)]
+    fn flip_by_nibbles(self, vector: Self::Vector, x: usize) -> Self::Vector {
+        let [low, high] = MOVED[x % 8];
+        self.or(
+            self.lookup_low(self.vector(low), vector),
+            self.lookup_high(self.vector(high), vector),
+        )
     }
 
     /// One bit for each byte of four vectors, all 0 or 255. It is quickest when all are 0.

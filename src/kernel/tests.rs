@@ -2,7 +2,7 @@
 
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
-use super::{Kernel, Marks};
+use super::{Kernel, Marks, SIEVED, STRIP, Sieve, SieveTaps, SlotTaps, StripPlane};
 
 /// The results of every operation on `a` and `b`.
 #[inline(always)]
@@ -10,6 +10,9 @@ fn operations<S: Simd>(simd: S, a: [u8; LANES], b: [u8; LANES]) -> (Vec<[u8; LAN
     let (a, b) = (simd.vector(a), simd.vector(b));
     let mut results = vec![simd.and(a, b), simd.or(a, b), simd.xor(a, b), simd.high_nibbles(a)];
     results.extend([simd.lookup(a, simd.low_nibbles(b)), simd.equal(a, b)]);
+    let table = simd.table(*simd.bytes(a).first_chunk().unwrap());
+    results.extend([simd.lookup_low(table, b), simd.lookup_high(table, b)]);
+    results.extend((0..8).map(|x| simd.flip(a, x)));
     results.extend(simd.zip_bytes(a, b).into_iter().chain(simd.zip_halves(a, b)));
     let results = results.into_iter().map(|vector| simd.bytes(vector)).collect();
     let words = simd.bytes(simd.equal(a, b)).map(|byte| byte as i8 as u32);
@@ -82,5 +85,77 @@ fn the_mex_of_xors_does_not_depend_on_earlier_calls() {
             let mex = (0..).find(|value| !sums.contains(value)).map(usize::from);
             assert_eq!(Some(kernel.mex_of_xors(&left, &right, &mut marks)), mex, "{kernel}");
         }
+    }
+}
+
+#[test]
+fn slot_taps_reach_the_sums_of_their_slots() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for planes in 1..=super::MAX_PLANES {
+        let takes = [&[1][..], &[0, 2, 32], &[1, 34]][planes % 3];
+        let slots: Vec<u8> =
+            (0..2000).map(|_| random.u8(..) | 255 * u8::from(random.u8(..9) == 0)).collect();
+        let rare: Vec<_> =
+            (0..random.usize(1..90)).map(|_| (random.usize(544..1900), random.u8(..))).collect();
+        let mut expected = vec![[0; STRIP]; 32];
+        for (lane, take) in (0..STRIP).flat_map(|lane| takes.iter().map(move |take| (lane, take))) {
+            for &(heap, slot) in &rare {
+                let partner = slots[slots.len() + STRIP + lane - heap - take];
+                let sum = usize::from(partner ^ slot);
+                expected[sum / 8][lane] |= u8::from(partner != 255) << (sum % 8);
+            }
+        }
+        let taps = SlotTaps::new(rare.into_iter(), takes);
+        for kernel in Kernel::available() {
+            let mut strip = vec![StripPlane::EMPTY; planes];
+            for share in 0..3 {
+                kernel.apply_slot_taps(&taps, (share, 3), (&slots, STRIP), &mut strip);
+            }
+            assert!(
+                strip.iter().map(|plane| &plane.0).eq(&expected[..planes]),
+                "{kernel}, {planes}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_sieve_shows_only_true_slots_and_the_exact_one_all() {
+    let (mut random, sieves) = (fastrand::Rng::with_seed(7), Kernel::available());
+    for sieve in sieves.into_iter().filter_map(Kernel::sieve) {
+        let mut missed = 0;
+        for round in 0..200 {
+            // Few slots make many repeats among eight splits, and many lie past the sets.
+            let (span, words) = (1 << random.u32(1..=11), Sieve::WORDS * (1 + round % 8));
+            let slots: Vec<_> = (0..500)
+                .map(|_| Some(random.usize(..span)).filter(|_| random.u8(..9) > 0))
+                .collect();
+            let cells: Vec<_> =
+                slots.iter().map(|slot| slot.map_or(Sieve::NO_CELL, Sieve::cell)).collect();
+            let (at, mut taps) = (cells.len() - SIEVED, SieveTaps::default());
+            let mut expected = vec![0u64; SIEVED * words];
+            for _ in 0..random.usize(..[20, 600][round % 2]) {
+                let (back, slot) = (random.usize(..=at), random.usize(..span));
+                taps.push(back, slot);
+                for (partner, set) in slots[at - back..].iter().zip(expected.chunks_mut(words)) {
+                    if let Some(sum) =
+                        partner.map(|other| other ^ slot).filter(|sum| sum / 64 < words)
+                    {
+                        set[sum / 64] |= 1 << (sum % 64);
+                    }
+                }
+            }
+            let [exact, loose] = [true, false].map(|exact| {
+                let mut sets = vec![0; SIEVED * words];
+                for share in 0..2 {
+                    sieve.sift((&taps, exact), (share, 2), &cells, at, &mut sets);
+                }
+                sets
+            });
+            assert_eq!(exact, expected, "round {round}");
+            assert!(loose.iter().zip(&exact).all(|(loose, exact)| loose & !exact == 0));
+            missed += usize::from(loose != exact);
+        }
+        assert!(missed > 20, "{missed}");
     }
 }

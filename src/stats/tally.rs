@@ -82,20 +82,19 @@ fn count_by_place<T: Copy + Into<u32>>(values: &[T], span: usize) -> Vec<[u32; 2
     counts
 }
 
-/// The last even place (`side` 0) or odd place (`side` 1) of `value` in `values`.
-fn last_place<T: Copy + Eq + Into<u32> + TryFrom<usize>>(
+/// The even places (`side` 0) or the odd places (`side` 1) of `value` in `values`.
+fn places<T: Copy + Eq + TryFrom<usize>>(
     values: &[T],
     value: usize,
     side: usize,
-) -> Option<usize> {
-    let value = T::try_from(value).ok()?;
-    let holds = |chunk: &[T]| chunk.iter().fold(false, |found, &other| found | (other == value));
-    values.chunks(128).enumerate().rev().filter(|(_, chunk)| holds(chunk)).find_map(
-        |(at, chunk)| {
-            let place = (side..chunk.len()).step_by(2).rfind(|&place| chunk[place] == value)?;
-            Some(128 * at + place)
-        },
-    )
+) -> impl DoubleEndedIterator<Item = usize> {
+    let value = T::try_from(value).ok().expect("a value of this width");
+    let holds = move |run: &[T]| run.iter().fold(false, |found, &other| found | (other == value));
+    let runs = values.chunks(128).enumerate().filter(move |(_, run)| holds(run));
+    runs.flat_map(move |(index, run)| {
+        let places = (side..run.len()).step_by(2).filter(move |&place| run[place] == value);
+        places.map(move |place| 128 * index + place)
+    })
 }
 
 impl Tally {
@@ -116,8 +115,10 @@ impl Tally {
             admit(bits.into())?;
             let span = (bits as usize + 1).next_power_of_two();
             self.make_room(span);
-            if values.len() < 32 * span || !self.add_in_bulk(values, span) {
+            if values.len() < 32 * span {
                 self.add_one_by_one(values);
+            } else {
+                self.add_in_bulk(values, span);
             }
             self.heaps = self.heaps.wrapping_add(values.len() as u64);
         }
@@ -143,23 +144,22 @@ impl Tally {
         });
     }
 
-    /// Counts `values`, which are below `span`, unless one of them would have to be listed.
-    fn add_in_bulk(&mut self, values: Values<'_>, span: usize) -> bool {
+    /// Counts `values`, which are below `span`, and then seeks the few heaps that must be named.
+    fn add_in_bulk(&mut self, values: Values<'_>, span: usize) {
         let counts = at_width!(values, values => count_by_place(values, span));
         let flip = (self.heaps % 2) as usize;
-        let places = (0..span).flat_map(|value| [(value, 0), (value, 1)]);
-        let mut present = places.filter(|&(value, side)| counts[value][side] > 0);
-        if present.clone().any(|(value, side)| self.cells[value][side ^ flip].count < LISTED as u64)
-        {
-            return false;
-        }
-        for (value, side) in &mut present {
-            let last = at_width!(values, values => last_place(values, value, side));
-            let cell = &mut self.cells[value][side ^ flip];
+        let cells = (0..span).flat_map(|value| [(value, 0), (value, 1)]);
+        for (value, side) in cells.filter(|&(value, side)| counts[value][side] > 0) {
+            let (cell, list) =
+                (&mut self.cells[value][side ^ flip], &mut self.lists[value][side ^ flip]);
+            let listed = (LISTED - list.len()).min(counts[value][side] as usize);
+            at_width!(values, values => {
+                let heaps = || places(values, value, side).map(|place| self.heaps + place as u64);
+                list.extend(heaps().take(listed));
+                cell.last = heaps().next_back().expect("the value was just counted");
+            });
             cell.count += u64::from(counts[value][side]);
-            cell.last = self.heaps + last.expect("the value was just counted") as u64;
         }
-        true
     }
 
     /// Counts `laps` repeats of `lap`, a tally of the next heaps, which are even in number.

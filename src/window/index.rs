@@ -11,7 +11,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::num::Wrapping;
 
-use rustc_hash::FxHashSet;
+use multiversion::multiversion;
 
 use crate::tuning;
 use crate::values::Recent;
@@ -31,20 +31,61 @@ fn term(value: u16) -> Hash {
     Wrapping(value.into())
 }
 
+/// The place values of a stride's values, as their low halves and their high halves.
+static PLACES: [[u32; STRIDE as usize]; 2] = {
+    let (mut places, mut index) = ([[0; STRIDE as usize]; 2], 0);
+    while index < STRIDE as usize {
+        let place = BASE.0.wrapping_pow(STRIDE as u32 - 1 - index as u32);
+        (places[0][index], places[1][index]) = (place as u32, (place >> 32) as u32);
+        index += 1;
+    }
+    places
+};
+
+/// The hash of up to a stride of values. In halves, the products are ones that vectors have.
+#[multiversion(targets("x86_64+avx2"))]
+fn hash_of(values: &[u16]) -> Hash {
+    let [lows, highs] = PLACES.each_ref().map(|places| &places[places.len() - values.len()..]);
+    let (mut low, mut high) = (0u64, 0u32);
+    for (&value, (&low_place, &high_place)) in values.iter().zip(lows.iter().zip(highs)) {
+        low = low.wrapping_add(u64::from(value) * u64::from(low_place));
+        high = high.wrapping_add(u32::from(value).wrapping_mul(high_place));
+    }
+    Wrapping(low) + Wrapping(u64::from(high) << 32)
+}
+
 /// The hash of a list is the number whose digits in base `BASE` it holds, modulo 2^64. This gives
 /// the hash of a list that has `hash`, followed by `values`.
 fn extended(hash: Hash, values: &[u16]) -> Hash {
-    // Four interleaved sums keep the multiplier busy.
-    let (head, groups) = values.as_rchunks::<4>();
-    let mut sums = [Wrapping(0); 4];
-    sums[3] = head.iter().fold(hash, |sum, &value| sum * BASE + term(value));
-    let step = power(4);
-    for group in groups {
-        for (sum, &value) in sums.iter_mut().zip(group) {
-            *sum = *sum * step + term(value);
+    let strides = values.chunks(STRIDE as usize);
+    strides.fold(hash, |hash, values| hash * power(values.len()) + hash_of(values))
+}
+
+/// A Bloom filter: it knows every hash that was put in, and takes about one other in 1,500 for known.
+struct Sketch(Vec<u64>);
+
+impl Sketch {
+    /// A word for each two hashes of the most landmarks.
+    const WORDS: usize = (tuning::MOST_LANDMARKS * STRIDE / 2) as usize;
+
+    /// The word of a hash, and its four bits there.
+    fn place(hash: u64) -> (usize, u64) {
+        let mixed = (hash ^ hash >> 32).wrapping_mul(BASE.0);
+        let bits = [16, 22, 28, 34].iter().fold(0, |bits, shift| bits | 1 << (mixed >> shift & 63));
+        ((mixed >> 40) as usize % Self::WORDS, bits)
+    }
+
+    fn add(&mut self, hashes: &[u64]) {
+        self.0.resize(Self::WORDS, 0);
+        for (word, bits) in hashes.iter().copied().map(Self::place) {
+            self.0[word] |= bits;
         }
     }
-    sums.into_iter().fold(Wrapping(0), |total, sum| total * BASE + sum)
+
+    fn may_have(&self, hash: u64) -> bool {
+        let (word, bits) = Self::place(hash);
+        self.0.get(word).is_some_and(|word| word & bits == bits)
+    }
 }
 
 /// The hash of the state at each probe in turn.
@@ -95,7 +136,7 @@ pub(super) struct Index {
     reach: u64,
     /// For each landmark, the hashes of the states before it and before the heaps that follow it.
     pub landmarks: BTreeMap<u64, Vec<u64>>,
-    hashes: FxHashSet<u64>,
+    sketch: Sketch,
     /// Landmarks stand at the multiples of this.
     pub spacing: u64,
     /// Every probe from after this heap up to `probed` was made. Only a migrated table has no 0 here.
@@ -110,13 +151,12 @@ impl Index {
     /// An index with no landmark, whose first probe comes after heap `since`.
     pub fn new(reach: u64, since: u64) -> Self {
         let probed = (since / STRIDE * STRIDE).max(reach.next_multiple_of(STRIDE));
-        let (landmarks, hashes, suspects) = Default::default();
-        Self { reach, landmarks, hashes, spacing: STRIDE, since, probed, suspects, rolling: None }
+        let (landmarks, suspects, sketch) = (BTreeMap::new(), VecDeque::new(), Sketch(Vec::new()));
+        Self { reach, landmarks, sketch, spacing: STRIDE, since, probed, suspects, rolling: None }
     }
 
     pub fn bytes(&self) -> u64 {
-        // A hash is in its landmark's list, and in a set that may be half empty.
-        3 * 8 * STRIDE * self.landmarks.len() as u64
+        8 * (STRIDE * self.landmarks.len() as u64 + Sketch::WORDS as u64)
     }
 
     /// Doubles the spacing until a run of `len` heaps has few enough landmarks.
@@ -124,8 +164,10 @@ impl Index {
         if len > self.spacing.saturating_mul(tuning::MOST_LANDMARKS) {
             self.spacing = len.div_ceil(tuning::MOST_LANDMARKS).next_power_of_two();
             self.landmarks.retain(|heap, _| heap.is_multiple_of(self.spacing));
-            self.hashes.clear();
-            self.hashes.extend(self.landmarks.values().flatten());
+            self.sketch.0.clear();
+            for hashes in self.landmarks.values() {
+                self.sketch.add(hashes);
+            }
         }
     }
 
@@ -135,7 +177,7 @@ impl Index {
     }
 
     pub fn insert(&mut self, landmark: u64, hashes: Vec<u64>) {
-        self.hashes.extend(&hashes);
+        self.sketch.add(&hashes);
         self.landmarks.insert(landmark, hashes);
     }
 
@@ -146,7 +188,8 @@ impl Index {
     }
 
     fn add_from(&mut self, landmark: u64, mut hash: Hash, values: &[u16]) {
-        let (oldest, mut hashes) = (power(self.reach as usize), Vec::new());
+        let (oldest, mut hashes) =
+            (power(self.reach as usize), Vec::with_capacity(STRIDE as usize));
         for (&old, &new) in values.iter().zip(&values[self.reach as usize..]) {
             hashes.push(hash.0);
             hash = hash * BASE + term(new) - term(old) * oldest;
@@ -168,7 +211,8 @@ impl Index {
                 self.add_from(last, before, values);
             }
             self.probed += STRIDE;
-            if self.hashes.contains(&hash) {
+            let is_known = || self.landmarks.values().any(|hashes| hashes.contains(&hash));
+            if self.sketch.may_have(hash) && is_known() {
                 self.suspects.push_back(Suspect { heap: self.probed, hash });
             }
         }

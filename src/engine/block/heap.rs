@@ -1,7 +1,5 @@
 //! What is known of a heap while its block is being solved.
 
-use bitvec::prelude::*;
-
 /// A heap of the block, while its value is being found.
 #[derive(Clone, Default)]
 pub(super) struct Heap {
@@ -22,9 +20,10 @@ pub(super) struct Heap {
 /// Adds `value` to a set. The sets are plain words, because the kernels fill them.
 #[inline]
 pub(super) fn insert(set: &mut [u64], value: usize) {
-    set[value / 64].view_bits_mut::<Lsb0>().set(value % 64, true);
+    set[value / 64] |= 1 << (value % 64);
 }
 
+#[inline(always)]
 pub(super) fn merge(set: &mut [u64], other: &[u64]) {
     for (word, other) in set.iter_mut().zip(other) {
         *word |= other;

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::heap::Heap;
+use super::spread::Spread;
 use crate::engine::choice;
 use crate::engine::history::Mirror;
 use crate::engine::state::State;
@@ -54,36 +55,6 @@ impl Bytes {
         let [low, high] = &self.prefix;
         let small = [low.descending(smaller.clone()), high.descending(smaller)];
         (small, [self.recent[0].slice(larger.clone()), self.recent[1].slice(larger)])
-    }
-}
-
-/// The numbers below `count` over and over, in an order that spreads any few of them over the range.
-///
-/// Splits are visited in this order: small heaps have small values, so neighbouring runs of them
-/// tend to miss the same values.
-pub(super) struct Spread {
-    count: usize,
-    next: usize,
-    /// An odd number near the golden section of `wrap + 1`, a power of two.
-    stride: usize,
-    wrap: usize,
-}
-
-impl Spread {
-    pub fn new(count: usize) -> Self {
-        let wrap = count.next_power_of_two() - 1;
-        Self { count: count.max(1), next: 0, stride: ((wrap * 633) >> 10) | 1, wrap }
-    }
-
-    #[inline]
-    pub fn next(&mut self) -> usize {
-        let number = self.next;
-        loop {
-            self.next = (self.next + self.stride) & self.wrap;
-            if self.next < self.count {
-                return number;
-            }
-        }
     }
 }
 
@@ -145,10 +116,16 @@ impl<'a> Wanted<'a> {
             free |= u32::from(kept == 0) << index;
         }
         while free != 0 && 16 * self.next_row < self.limit {
-            let (row, index) = (self.next_row, free.trailing_zeros() as usize);
-            let wanted =
-                self.mattering(row) & !rows(&self.heap.seen)[row] & !rows(&self.heap.found)[row];
-            self.next_row += 1;
+            let (word, first) = (self.next_row / 4, 16 * (self.next_row % 4));
+            let missing = !(self.heap.seen[word] | self.heap.found[word]) >> first;
+            if missing == 0 {
+                self.next_row = 4 * (word + 1);
+                continue;
+            }
+            let row = self.next_row + missing.trailing_zeros() as usize / 16;
+            let index = free.trailing_zeros() as usize;
+            let wanted = self.mattering(row) & (missing >> (16 * (row - self.next_row))) as u16;
+            self.next_row = row + 1;
             if wanted != 0 {
                 let old =
                     std::mem::replace(&mut self.places[index], Place { row, wanted, deadline });
@@ -162,6 +139,9 @@ impl<'a> Wanted<'a> {
         }
         let deadline = |place: &Place| if place.wanted == 0 { usize::MAX } else { place.deadline };
         self.deadline = self.places.iter().map(deadline).min().unwrap_or(usize::MAX);
+        if self.deadline == usize::MAX && self.heap.guess == Some(self.limit) {
+            self.heap.open = false;
+        }
         self.deadline < usize::MAX
     }
 
@@ -185,14 +165,14 @@ impl<'a> Wanted<'a> {
 }
 
 /// For each of `heaps`, with its size: hunts the values that it has not seen, from the smallest,
-/// until one is known to be absent.
-pub(super) fn hunt(state: &State, bytes: &Bytes, heaps: &mut [(usize, &mut Heap)]) {
+/// until one is known to be absent. If the marks were `sifted`, no total was marked in full.
+pub(super) fn hunt(state: &State, bytes: &Bytes, sifted: bool, heaps: &mut [(usize, &mut Heap)]) {
     let State { moves, history, kernel, .. } = state;
     let Some(&(largest, _)) = heaps.last() else { return };
     // Totals that were marked before this block may have had fewer far splits, never more.
     let needs_hunt = |total: usize| {
         let splits = history.smaller_parts(total).len();
-        choice::sample(state, splits) < splits
+        sifted || choice::sample(state, splits) < splits
     };
     let least_total = heaps[0].0.saturating_sub(moves.longest);
     let splits: Vec<_> = (least_total..=largest)

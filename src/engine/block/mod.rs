@@ -16,10 +16,13 @@
 
 mod heap;
 mod hunt;
+mod sifter;
+mod spread;
 mod totals;
 
 use self::heap::{Heap, insert, merge};
 use self::hunt::Bytes;
+pub(super) use self::sifter::Sifter;
 use self::totals::Totals;
 use super::crew::Crew;
 use super::lap::Undecided;
@@ -31,6 +34,8 @@ use crate::tuning;
 enum Obstacle {
     /// The heap's value depends on splits that were not kept.
     Shallow,
+    /// The heap's value may have this slot, which the sieve has left out.
+    Unmarked(usize),
     Wide,
 }
 
@@ -42,6 +47,8 @@ pub(super) struct Blocks {
     heaps: Vec<Heap>,
     /// For even and for odd heaps, the values that need no hunt to be absent.
     common: [Vec<u64>; 2],
+    /// The largest slot that the sieve has to mark, or `None` if the sieve is not to be used.
+    sifted: Option<usize>,
 }
 
 impl Blocks {
@@ -54,7 +61,7 @@ impl Blocks {
         if self.common[0].len() != words {
             self.widen(state, words);
         }
-        self.totals.mark_far(state, words, size, crew);
+        self.totals.mark_far(state, &self.common, size, crew);
         self.heaps.resize_with(size, Heap::default);
         for (index, heap) in self.heaps.iter_mut().enumerate() {
             heap.absent.clone_from(&self.common[(start + index) % 2]);
@@ -66,24 +73,34 @@ impl Blocks {
         let mut values = Vec::with_capacity(size);
         let mut fresh = true;
         let outcome = loop {
-            self.guess(state, values.len(), std::mem::take(&mut fresh));
+            let (first, changed) = (values.len(), std::mem::take(&mut fresh));
+            state.kernel.vectorise(
+                #[inline(always)]
+                || self.guess(state, first, changed),
+            );
             if let Some(outcome) = self.settle(state, &mut values) {
                 break outcome;
             }
             self.bytes.follow(state);
-            let bytes = &self.bytes;
+            let (bytes, sifted) = (&self.bytes, self.is_sifting());
             let heaps = (start..).zip(&mut self.heaps).skip(values.len());
             let mut open: Vec<_> = heaps.filter(|(_, heap)| heap.open && !heap.shallow).collect();
             let (state, share) =
                 (&*state, open.len().div_ceil(crew.threads).clamp(1, tuning::SHARED_BLOCK));
             let mut groups: Vec<_> = open.chunks_mut(share).collect();
-            crew.each(&mut groups, |_, heaps| hunt::hunt(state, bytes, heaps));
+            crew.each(&mut groups, |_, heaps| hunt::hunt(state, bytes, sifted, heaps));
         };
         state.accept(&values);
-        outcome.map_err(|obstacle| match obstacle {
-            Obstacle::Shallow => Halt::Undecided(Undecided::of(state)),
-            Obstacle::Wide => Halt::Wide,
-        })
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(Obstacle::Unmarked(slot)) => {
+                self.sifted = Some(slot);
+                self.restart();
+                Ok(())
+            }
+            Err(Obstacle::Shallow) => Err(Halt::Undecided(Undecided::of(state))),
+            Err(Obstacle::Wide) => Err(Halt::Wide),
+        }
     }
 
     /// Forgets what rested on the mask, or on the last block having been the latest heaps.
@@ -91,9 +108,23 @@ impl Blocks {
         self.common[0].clear();
     }
 
+    /// Restarts, and says whether blocks will follow each other for long enough to set up the sieve.
+    pub fn restart_for(&mut self, long: bool) {
+        self.sifted = long.then_some(0);
+        self.restart();
+    }
+
+    pub fn must_restart(&self) -> bool {
+        self.common[0].is_empty()
+    }
+
+    pub fn is_sifting(&self) -> bool {
+        self.totals.sifter.is_some()
+    }
+
     /// Starts afresh with sets of `words` words.
     fn widen(&mut self, state: &State, words: usize) {
-        self.totals = Totals::default();
+        self.totals = Totals::new(self.sifted.and_then(|slot| Sifter::new(state, slot)));
         for (parity, set) in self.common.iter_mut().enumerate() {
             *set = vec![0; words];
             let common = |&value: &usize| state.sparse.is_some() && !state.is_rare(parity, value);
@@ -107,7 +138,8 @@ impl Blocks {
     ///
     /// A guess is the least value that is known to have no far split and that no other move reaches.
     /// It is the heap's value if the guesses before it are right and every smaller value was seen.
-    /// Near splits are marked again only once some earlier guess has `changed`.
+    /// Until some guess has `changed`, the near splits stand, and so does each heap that is not open.
+    #[inline(always)]
     fn guess(&mut self, state: &State, first: usize, mut changed: bool) {
         let State { moves, history, .. } = state;
         let start = history.len();
@@ -121,6 +153,8 @@ impl Blocks {
             };
             if changed {
                 self.totals.mark_near(state, index, value_of);
+            } else if !heap.open {
+                continue;
             }
             heap.seen.clone_from(&heap.found);
             for total in moves.splits.iter().map_while(|&take| size.checked_sub(take)) {
@@ -158,10 +192,15 @@ impl Blocks {
             let Some(value) = heap.guess.filter(|_| !heap.open) else {
                 return if heap.shallow { shallow() } else { None };
             };
-            if !history.is_whole() && state.is_rare(history.len() + values.len(), value) {
+            let is_rare = state.is_rare(history.len() + values.len(), value);
+            if !history.is_whole() && is_rare {
                 return shallow(); // A split of forgotten heaps may have this value.
             }
             let Ok(narrow) = u16::try_from(value) else { return Some(Err(Obstacle::Wide)) };
+            let sifter = self.totals.sifter.as_ref().filter(|_| !is_rare);
+            if let Some(slot) = sifter.and_then(|sifter| sifter.unmarked_slot(narrow)) {
+                return Some(Err(Obstacle::Unmarked(slot)));
+            }
             values.push(narrow);
             if value >= 64 * heap.seen.len() {
                 break; // The later heaps need wider sets.

@@ -4,12 +4,13 @@
 
 use std::cell::RefCell;
 
-use super::heap::insert;
-use super::hunt::Spread;
+use super::heap::{insert, merge};
+use super::sifter::Sifter;
+use super::spread::Spread;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
 use crate::engine::state::{State, Task};
-use crate::kernel::{Marks, TOTALS, Taps};
+use crate::kernel::{Marks, SIEVED, TOTALS, Taps};
 use crate::tuning::SAMPLE_RUN;
 use crate::values::Recent;
 
@@ -29,15 +30,24 @@ pub(super) struct Totals {
     far: Vec<u64>,
     /// The rare heaps.
     taps: Taps,
+    /// If there is one, it marks the far splits.
+    pub sifter: Option<Sifter>,
 }
 
 impl Totals {
+    pub fn new(sifter: Option<Sifter>) -> Self {
+        Self { sifter, ..Self::default() }
+    }
+
     pub fn get(&self, total: usize) -> &[u64] {
         &self.sets[(total - self.first) * self.words..][..self.words]
     }
 
     /// Marks far splits for the totals that the next `size` heaps can split.
-    pub fn mark_far(&mut self, state: &State, words: usize, size: usize, crew: Crew) {
+    ///
+    /// `common` has the common values of an even and of an odd heap.
+    pub fn mark_far(&mut self, state: &State, common: &[Vec<u64>; 2], size: usize, crew: Crew) {
+        let words = common[0].len();
         let (start, splits) = (state.history.len(), &state.moves.splits);
         let oldest = start.saturating_sub(splits[splits.len() - 1]);
         if self.words == 0 {
@@ -52,14 +62,31 @@ impl Totals {
         let next = self.first + self.sets.len() / words;
         let count = (start + size).saturating_sub(splits[0]) - next;
         self.far.clear();
-        self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
-        self.taps.follow(state.sparse.as_ref().map_or(&[], |sparse| &sparse.rare));
-        let mut groups: Vec<_> = self.far.chunks_mut(TOTALS * words).collect();
-        crew.each(&mut groups, |group, sets| {
-            MARKS.with_borrow_mut(|marks| {
-                mark_group(state, &self.taps, next + group * TOTALS, marks, sets)
+        if let Some(sifter) = &mut self.sifter {
+            sifter.follow(state, size);
+            // With more threads than groups of totals, the taps are shared out too.
+            let groups = count.div_ceil(SIEVED).max(1);
+            let (shares, whole) = (crew.threads.div_ceil(groups), groups * SIEVED * words);
+            let common = [0, 1].map(|total| &common[(total + splits[0]) % 2][..]);
+            self.far.resize(shares * whole, 0);
+            let mut jobs: Vec<_> = self.far.chunks_mut(SIEVED * words).collect();
+            crew.each(&mut jobs, |job, sets| {
+                sifter.mark(next + job % groups * SIEVED, (job / groups, shares), common, sets);
             });
-        });
+            let (sets, others) = self.far.split_at_mut(whole);
+            for other in others.chunks(whole) {
+                merge(sets, other);
+            }
+        } else {
+            self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
+            self.taps.follow(state.sparse.as_ref().map_or(&[], |sparse| &sparse.rare));
+            let mut groups: Vec<_> = self.far.chunks_mut(TOTALS * words).collect();
+            crew.each(&mut groups, |group, sets| {
+                MARKS.with_borrow_mut(|marks| {
+                    mark_group(state, &self.taps, next + group * TOTALS, marks, sets)
+                });
+            });
+        }
         self.far.truncate(count * words);
         self.sets.extend_from_slice(&self.far);
     }

@@ -1,27 +1,27 @@
-//! The taps that look back too far for planes.
+//! The taps that look back further than the planes go.
 //!
 //! Planes take a byte for each heap and each eight slots, so one rare heap at 48 million would make
 //! them a gigabyte long. These taps read a single byte for each heap instead, its slot, and spread
-//! it over the planes of the strip as they go.
+//! it over the planes of the strip as they go. With some kernels that is the quicker way for all
+//! but the nearest taps.
 
 use super::outliers::Agenda;
 use super::shape::Shape;
 use crate::engine::history::History;
 use crate::engine::slots::{NO_SLOT, Part};
-use crate::kernel::{STRIP, SlotTap, StripPlane};
+use crate::kernel::{STRIP, SlotTaps, StripPlane};
 use crate::values::Recent;
 
 pub(super) struct Distant {
     /// The rare heaps, ascending.
     pub rare: Vec<Part>,
-    /// One for each of those and each splitting digit, if its slot fits in a byte.
-    taps: Vec<SlotTap>,
+    /// Their taps, for the slots that fit in a byte.
+    taps: SlotTaps,
     /// How far back the last of them looks.
     reach: usize,
     slots: Recent<u8>,
     /// The heaps among those whose slot does not fit in a byte, ascending.
     outliers: Vec<Part>,
-    agenda: Agenda,
 }
 
 impl Distant {
@@ -52,27 +52,32 @@ impl Distant {
             outliers
                 .extend(shape.slots.of_common(heap, values[index]).map(|slot| Part { heap, slot }));
         }
-        let taps = rare.iter().filter_map(|tap| Some((tap.heap, u8::try_from(tap.slot).ok()?)));
-        let taps = taps.flat_map(|(heap, slot)| {
-            shape.splits.iter().map(move |take| SlotTap { back: heap + take, slot })
-        });
-        let agenda = Agenda::new(shape, &rare, &outliers, history.len());
-        Self { taps: taps.collect(), rare, reach, slots, outliers, agenda }
+        let narrow = rare.iter().filter_map(|tap| Some((tap.heap, u8::try_from(tap.slot).ok()?)));
+        Self { taps: SlotTaps::new(narrow, &shape.splits), rare, reach, slots, outliers }
     }
 
-    /// Marks what these taps reach in the next strip.
-    pub fn apply(&mut self, shape: &Shape, reached: &mut [StripPlane]) {
-        shape.kernel.apply_slot_taps(&self.taps, &self.slots.cells, reached);
-        self.agenda.apply(reached);
+    /// What the heaps whose slots do not fit in a byte reach beside these rare heaps.
+    pub fn agenda(&self, shape: &Shape) -> Agenda {
+        Agenda::new(shape, &self.rare, &self.outliers, self.slots.end())
     }
 
-    /// Adds a strip of heaps with these slots, and the outliers among them.
-    pub fn push(&mut self, shape: &Shape, slots: &[u8], outliers: &[Part]) {
+    /// Marks what a share of these taps reaches in the strip that starts `ahead` of the next heap.
+    pub fn apply(
+        &self,
+        shape: &Shape,
+        ahead: usize,
+        share: (usize, usize),
+        strip: &mut [StripPlane],
+    ) {
+        shape.kernel.apply_slot_taps(&self.taps, share, (&self.slots.cells, ahead), strip);
+    }
+
+    /// Adds heaps with these slots, and files the `outliers` among them that need it in `agenda`.
+    pub fn push(&mut self, shape: &Shape, slots: &[u8], outliers: &[Part], agenda: &mut Agenda) {
         self.slots.cells.extend_from_slice(slots);
-        self.agenda.advance();
         for &outlier in outliers.iter().filter(|outlier| outlier.slot >= NO_SLOT.into()) {
             self.outliers.push(outlier);
-            self.agenda.add(shape, outlier);
+            agenda.add(shape, outlier);
         }
         let base = self.slots.base;
         self.slots.slide(self.reach + STRIP);

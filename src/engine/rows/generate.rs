@@ -1,12 +1,14 @@
 //! The generator: the values that follow if no new rare heap occurs.
 //!
 //! Each rare heap is a *tap* that looks a fixed number of heaps back. Near taps are applied to 32
-//! heaps at a time and far ones to a strip. With threads to spare, remote ones are applied a batch
-//! ahead, by whichever threads are free. Distant ones look back further than the planes go.
+//! heaps at a time and far ones to a strip. Distant ones look back further than the planes go. With
+//! threads to spare, all that look back far enough are *remote*: they are applied a batch ahead, by
+//! whichever threads are free.
 
 use super::distant::Distant;
 use super::outliers::Agenda;
 use super::planes::Planes;
+use super::remote::Remote;
 use super::shape::Shape;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
@@ -14,25 +16,14 @@ use crate::engine::history::History;
 use crate::engine::slots::{NO_SLOT, Part};
 use crate::kernel::{Generation, NearTaps, STRIP, StripPlane, Tap, TapPlan};
 
-/// The taps that look back at least two batches, with a window of their own.
-struct Remote {
-    window: Planes,
-    plan: TapPlan,
-    /// Heaps in a batch.
-    batch: usize,
-    /// Into how many parts the plan is cut for each strip.
-    shares: usize,
-    /// For each strip and share, what is reached: in the next batch, and in the one after it.
-    reached: [Vec<Vec<StripPlane>>; 2],
-}
-
 /// The serial part of the generator.
 struct Local {
     /// The rare heaps that are not distant, ascending.
     rare: Vec<Part>,
-    distant: Option<Distant>,
     window: Planes,
+    /// What outliers reach beside those rare heaps, and beside the distant ones.
     agenda: Agenda,
+    distant_agenda: Agenda,
     near: NearTaps,
     far: TapPlan,
     reached: Vec<StripPlane>,
@@ -41,6 +32,7 @@ struct Local {
 
 pub(super) struct Generator {
     local: Local,
+    distant: Option<Distant>,
     remote: Option<Remote>,
 }
 
@@ -75,36 +67,47 @@ impl Generator {
             window
         };
         let (old_local, old_distant, old_remote) = old.map_or((None, None, None), |old| {
-            (Some(old.local.window), old.local.distant, old.remote.map(|remote| remote.window))
+            (Some(old.local.window), old.distant, old.remote.and_then(Remote::into_window))
         });
         let distant = (!distant.is_empty())
             .then(|| Distant::new(shape, distant, history, old_distant, agreed));
 
         let taps: Vec<_> = rare.iter().map(|tap| (tap.heap + shape.splits[0], tap.slot)).collect();
-        let (near, mut far) = taps.split_at(taps.partition_point(|tap| tap.0 < STRIP));
-        let remote = choice::remote_batch(shape.threads, shape.planes, far).map(|batch| {
-            let (kept, taps) = far.split_at(far.partition_point(|tap| tap.0 < 2 * batch));
-            far = kept;
-            Remote::new(shape, window(old_remote), taps, batch)
+        let is_near = |tap: &(usize, usize)| tap.0 < STRIP || !shape.keeps_planes();
+        let (near, mut far) = taps.split_at(taps.partition_point(is_near));
+        let batch = choice::batch(shape.threads);
+        let (kept, sent) = far.split_at(far.partition_point(|tap| tap.0 < 2 * batch));
+        let remote = sent.len() + distant.as_ref().map_or(0, |distant| distant.rare.len());
+        let remote = choice::are_worth_threads(remote, shape.planes, shape.threads).then(|| {
+            // Where distant taps are the quicker, planes end too soon after two batches to be of use.
+            let has_planes = shape.plane_reach > 3 * batch && !sent.is_empty();
+            far = if has_planes { kept } else { far };
+            let planes = has_planes.then(|| (window(old_remote), sent));
+            Remote::new(shape, planes, distant.as_ref())
         });
 
         let window = window(old_local);
+        // A tap whose slot has over eight bits meets only outliers within the planes.
+        let narrow =
+            rare[..near.len()].iter().filter_map(|tap| Some((tap.heap, tap.slot.try_into().ok()?)));
         let splits =
-            |&Part { heap, slot }| shape.splits.iter().map(move |take| (heap + take, slot));
-        let pushing = rare[..near.len()].iter().flat_map(splits);
-        let pushing = pushing.chain(shape.takes.iter().map(|&take| (take, 0)));
-        let near = NearTaps::new(shape.planes, window.plan(near), shape.takes.clone(), pushing);
+            narrow.flat_map(|(heap, x)| shape.splits.iter().map(move |take| (heap + take, x)));
+        let takes = shape.takes.iter().map(|&take| (take, 0));
+        let near = NearTaps::new(shape.planes, splits.chain(takes).collect());
         let far = window.plan(far);
         let agenda = Agenda::new(shape, &rare, &window.outliers, window.end());
         let reached = vec![StripPlane::EMPTY; shape.planes];
-        Self {
-            local: Local { rare, distant, window, agenda, near, far, reached, marks: Vec::new() },
-            remote,
-        }
+        let distant_agenda = match &distant {
+            Some(distant) => distant.agenda(shape),
+            None => Agenda::new(shape, &[], &[], window.end()),
+        };
+        let marks = Vec::new();
+        let local = Local { rare, window, agenda, distant_agenda, near, far, reached, marks };
+        Self { local, distant, remote }
     }
 
     pub fn has_distant_taps(&self) -> bool {
-        self.local.distant.is_some()
+        self.distant.is_some()
     }
 
     /// The next heap.
@@ -114,61 +117,37 @@ impl Generator {
 
     /// Generates at least the heaps below `end`.
     pub fn generate(&mut self, shape: &Shape, end: usize, crew: Crew, out: &mut Generated<'_>) {
-        let local = &mut self.local;
+        let Self { local, distant, remote } = self;
         while local.window.end() < end {
-            let Some(Remote { window, plan, batch, shares, reached: [now, next] }) =
-                &mut self.remote
-            else {
-                local.strip(shape, &[], out);
-                continue;
-            };
-            let first = out.slots.len();
-            crew.join(
-                || now.chunks(*shares).for_each(|reached| local.strip(shape, reached, out)),
-                || apply_remote(shape, window, plan, *batch, *shares, next, crew),
-            );
-            out.slots[first..].chunks(STRIP).for_each(|slots| window.push(slots));
-            std::mem::swap(now, next);
+            let (first, known, taps) = (out.slots.len(), out.outliers.len(), distant.as_ref());
+            if let Some(remote) = remote {
+                remote.step(shape, taps, crew, |shares| local.strip(shape, taps, shares, out));
+                remote.push(&out.slots[first..]);
+            } else {
+                local.strip(shape, taps, &[], out);
+            }
+            if let Some(distant) = distant {
+                let (slots, outliers) = (&out.slots[first..], &out.outliers[known..]);
+                distant.push(shape, slots, outliers, &mut local.distant_agenda);
+            }
         }
     }
 }
 
-impl Remote {
-    fn new(shape: &Shape, window: Planes, taps: &[(usize, usize)], batch: usize) -> Self {
-        let plan = window.plan(taps);
-        let shares = shape.threads.div_ceil(batch / STRIP);
-        let empty = vec![vec![StripPlane::EMPTY; shape.planes]; batch / STRIP * shares];
-        let mut reached = [empty.clone(), empty];
-        apply_remote(shape, &window, &plan, 0, shares, &mut reached[0], Crew::ALONE);
-        Self { window, plan, batch, shares, reached }
-    }
-}
-
-/// Applies the remote taps to the batch that starts `ahead` heaps after their window.
-fn apply_remote(
-    shape: &Shape,
-    window: &Planes,
-    plan: &TapPlan,
-    ahead: usize,
-    shares: usize,
-    reached: &mut [Vec<StripPlane>],
-    crew: Crew,
-) {
-    crew.each(reached, |index, strip| {
-        let sources = window.sources_of(window.end() + ahead + index / shares * STRIP);
-        strip.fill(StripPlane::EMPTY);
-        shape.kernel.apply_taps(plan, (index % shares, shares), sources, strip);
-    });
-}
-
 impl Local {
-    /// Generates one strip, given what the shares of the remote taps reach in it.
-    fn strip(&mut self, shape: &Shape, remote: &[Vec<StripPlane>], out: &mut Generated<'_>) {
+    /// Generates one strip, given what the shares of the remote taps reach in it, if there are any.
+    fn strip(
+        &mut self,
+        shape: &Shape,
+        distant: Option<&Distant>,
+        remote: &[Vec<StripPlane>],
+        out: &mut Generated<'_>,
+    ) {
         let (start, at) = (self.window.end(), self.window.open_strip());
         self.reached.fill(StripPlane::EMPTY);
         self.reached[0].0 = bytemuck::cast([shape.wholes; STRIP / 2]);
-        if let Some(distant) = &mut self.distant {
-            distant.apply(shape, &mut self.reached);
+        if let Some(distant) = distant.filter(|_| remote.is_empty()) {
+            distant.apply(shape, 0, (0, 1), &mut self.reached);
         }
         for (plane, other) in remote.iter().flat_map(|share| share.iter().enumerate()) {
             self.reached[plane].0.iter_mut().zip(&other.0).for_each(|(byte, other)| *byte |= other);
@@ -183,43 +162,48 @@ impl Local {
         }
         let known = self.window.outliers.len();
         self.agenda.apply(&mut self.reached);
+        self.distant_agenda.apply(&mut self.reached);
 
         let mut first = 0;
         loop {
-            let (bias, planes) = (self.window.bias(), self.window.parts());
-            let job = Generation { near: &self.near, planes, at, bias, reached: &mut self.reached };
+            let slots = self.window.slots_mut();
+            let job = Generation { near: &self.near, slots, at, reached: &self.reached };
             let Some(lanes) = shape.kernel.generate(job, first) else { break };
             // Slots up to the first new outlier are right. It may change later ones, so redo those.
             let unsolved = lanes.clone().find(|lane| self.window.slot(start + lane).is_none());
             if let Some(lane) = unsolved {
-                let outlier =
-                    Part { heap: start + lane, slot: self.first_free_slot(shape, start + lane) };
+                let outlier = Part {
+                    heap: start + lane,
+                    slot: self.first_free_slot(shape, distant, start + lane),
+                };
                 self.window.outliers.push(outlier);
                 self.agenda.add(shape, outlier);
                 self.agenda.apply(&mut self.reached);
-                self.window.parts().slots[at + lanes.start..at + lanes.end].fill(NO_SLOT);
+                self.window.slots_mut()[at + lanes.start..at + lanes.end].fill(NO_SLOT);
                 first = lanes.start;
             } else {
-                shape.kernel.fill_planes(self.window.parts(), at + lanes.start..at + lanes.end);
+                let slots = &mut self.window.slots_mut()[at + lanes.start..at + lanes.end];
+                for slot in slots.iter_mut().filter(|slot| usize::from(**slot) >= 8 * shape.planes)
+                {
+                    *slot = NO_SLOT;
+                }
                 first = lanes.end;
             }
         }
 
         self.agenda.advance();
+        self.distant_agenda.advance();
         let offset = out.slots.len();
         out.slots.extend_from_slice(self.window.close_strip());
         for &outlier in &self.window.outliers[known..] {
             out.slots[offset + outlier.heap - start] = outlier.slot.min(NO_SLOT.into()) as u8;
             out.outliers.push(outlier);
         }
-        if let Some(distant) = &mut self.distant {
-            distant.push(shape, &out.slots[offset..], &self.window.outliers[known..]);
-        }
     }
 
     /// The slot of a heap that reaches every slot of the planes.
-    fn first_free_slot(&mut self, shape: &Shape, heap: usize) -> usize {
-        let Self { rare, distant, window, marks, .. } = self;
+    fn first_free_slot(&mut self, shape: &Shape, distant: Option<&Distant>, heap: usize) -> usize {
+        let Self { rare, window, marks, .. } = self;
         marks.clear();
         let mut mark = |slot: usize| {
             if slot >= marks.len() {

@@ -121,17 +121,7 @@ impl Learner<'_> {
             .flat_map(|index| splits.iter().map(move |take| self.layout.margin + index - take))
             .collect();
         let mut counts = vec![0u32; self.small.len()];
-        let mut bytes = vec![0; self.small.len()];
-        for totals in totals.chunks(u8::MAX.into()) {
-            for &total in totals {
-                let large = &self.slots[total - self.small.len()..total];
-                kernel.count_slot_sums(self.small, large, slot as u8, &mut bytes);
-            }
-            counts
-                .iter_mut()
-                .zip(&mut bytes)
-                .for_each(|(count, byte)| *count += u32::from(std::mem::take(byte)));
-        }
+        kernel.count_slot_sums(self.small, (&self.slots, &totals), slot as u8, &mut counts);
 
         // Each entry is a count and an index. Most fall below half of the best count.
         let floor = counts.iter().max().map_or(0, |best| best / 2);

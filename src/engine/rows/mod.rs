@@ -37,6 +37,7 @@ mod learn;
 mod outliers;
 mod pipeline;
 mod planes;
+mod remote;
 mod shape;
 
 use crossbeam::queue::SegQueue;
@@ -88,7 +89,7 @@ impl Rows {
             longest: state.moves.longest,
             wholes: [0, 1]
                 .map(|heap| u8::from(state.moves.endless && !sparse.mask.is_rare(heap, 0))),
-            plane_reach: (plane_bytes / planes).max(STRIP),
+            plane_reach: choice::plane_reach(state.kernel, planes, plane_bytes, threads),
         };
         let chunk = choice::largest_chunk(planes, sparse.rare.len());
         Self {

@@ -52,13 +52,13 @@ impl Planes {
     pub fn new(shape: &Shape, reach: usize, history: &History) -> Self {
         let keep = reach.next_multiple_of(STRIP) + STRIP;
         // An odd number of cache lines keeps the planes out of each other's cache sets.
-        let stride = keep + (keep / 2).next_multiple_of(STRIP).max(16 * STRIP) + 64;
+        let stride = keep + keep.max(16 * STRIP) + 64;
         let mut window = Self {
             kernel: shape.kernel,
             count: shape.planes,
             offsets: shape.offsets(),
             slots: Aligned::new(NO_SLOT, stride),
-            planes: Aligned::new(0, shape.planes * stride),
+            planes: Aligned::new(0, if shape.keeps_planes() { shape.planes * stride } else { 0 }),
             keep,
             end: history.len().saturating_sub(keep),
             at: keep,
@@ -108,9 +108,8 @@ impl Planes {
 
     /// Adds a strip of heaps with these slots.
     pub fn push(&mut self, slots: &[u8]) {
-        let (kernel, at) = (self.kernel, self.open_strip());
+        let at = self.open_strip();
         self.slots.get_mut()[at..at + STRIP].copy_from_slice(slots);
-        kernel.fill_planes(self.parts(), at..at + STRIP);
         self.close_strip();
     }
 
@@ -134,13 +133,17 @@ impl Planes {
 
     /// Ends the open strip, and gives its slots.
     pub fn close_strip(&mut self) -> &[u8] {
+        let (slots, planes) = (self.slots.get(), self.planes.get_mut());
+        if !planes.is_empty() {
+            let window = PlanesMut { slots, planes, count: self.count, offsets: &self.offsets };
+            self.kernel.fill_planes(window, self.at..self.at + STRIP);
+        }
         (self.end, self.at) = (self.end + STRIP, self.at + STRIP);
         &self.slots.get()[self.at - STRIP..self.at]
     }
 
-    pub fn parts(&mut self) -> PlanesMut<'_> {
-        let (slots, planes) = (self.slots.get_mut(), self.planes.get_mut());
-        PlanesMut { slots, planes, count: self.count, offsets: &self.offsets }
+    pub fn slots_mut(&mut self) -> &mut [u8] {
+        self.slots.get_mut()
     }
 
     /// The slot of a heap in the window or in the open strip, if it is common.
@@ -150,11 +153,6 @@ impl Planes {
             byte if usize::from(byte) < 8 * self.count => Some(byte.into()),
             _ => Part::slot_of(&self.outliers, heap),
         }
-    }
-
-    /// How far before a heap's index a plan's sources are counted from.
-    pub fn bias(&self) -> usize {
-        self.keep
     }
 
     /// The planes, from where the sources of `heap` are counted.

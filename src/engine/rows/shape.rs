@@ -1,7 +1,7 @@
 //! The game and the mask, as the rows method needs them.
 
 use crate::engine::slots::Slots;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, SlotTaps};
 
 /// What stays fixed while this method runs.
 pub(super) struct Shape {
@@ -27,6 +27,11 @@ impl Shape {
     /// If each heap's row also has the slot of the heap 2 before it, one load finds both.
     pub fn offsets(&self) -> Vec<usize> {
         self.splits[1..].iter().map(|take| take - self.splits[0]).collect()
+    }
+
+    /// Whether any taps are left for planes between the near ones and the distant ones.
+    pub fn keeps_planes(&self) -> bool {
+        self.plane_reach > SlotTaps::NEAREST
     }
 
     /// The slots that get bitmaps and learned witnesses.

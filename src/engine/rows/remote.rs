@@ -1,0 +1,91 @@
+//! The taps that look back at least two batches, so that other threads can apply them a batch ahead.
+
+use super::distant::Distant;
+use super::planes::Planes;
+use super::shape::Shape;
+use crate::engine::choice;
+use crate::engine::crew::Crew;
+use crate::kernel::{STRIP, StripPlane, TapPlan};
+
+/// For each strip of a batch and each share of the taps, what is reached.
+type Reached = Vec<Vec<StripPlane>>;
+
+pub(super) struct Remote {
+    /// The taps that are not distant, with planes of their own.
+    planes: Option<(Planes, TapPlan)>,
+    /// Into how many parts the taps are cut for each strip.
+    shares: usize,
+    /// For the next batch, and for the one after it.
+    now: Reached,
+    next: Reached,
+}
+
+impl Remote {
+    /// The `distant` taps, and those that are given with their planes as `(heaps back, x)`.
+    pub fn new(
+        shape: &Shape,
+        planes: Option<(Planes, &[(usize, usize)])>,
+        distant: Option<&Distant>,
+    ) -> Self {
+        let planes = planes.map(|(planes, taps)| {
+            let plan = planes.plan(taps);
+            (planes, plan)
+        });
+        let strips = choice::batch(shape.threads) / STRIP;
+        let shares = shape.threads.div_ceil(strips);
+        let mut now = vec![vec![StripPlane::EMPTY; shape.planes]; strips * shares];
+        apply(shape, (planes.as_ref(), distant), 0, shares, &mut now, Crew::ALONE);
+        Self { planes, shares, next: now.clone(), now }
+    }
+
+    pub fn into_window(self) -> Option<Planes> {
+        self.planes.map(|(planes, _)| planes)
+    }
+
+    /// Calls `strip` for each strip of the next batch, while other threads prepare the batch after it.
+    pub fn step(
+        &mut self,
+        shape: &Shape,
+        distant: Option<&Distant>,
+        crew: Crew,
+        strip: impl FnMut(&[Vec<StripPlane>]) + Send,
+    ) {
+        let Self { planes, shares, now, next } = self;
+        let ahead = choice::batch(shape.threads);
+        crew.join(
+            || now.chunks(*shares).for_each(strip),
+            || apply(shape, (planes.as_ref(), distant), ahead, *shares, next, crew),
+        );
+        std::mem::swap(now, next);
+    }
+
+    /// Adds the slots of that batch.
+    pub fn push(&mut self, slots: &[u8]) {
+        if let Some((planes, _)) = &mut self.planes {
+            for slots in slots.chunks(STRIP) {
+                planes.push(slots);
+            }
+        }
+    }
+}
+
+/// Applies the taps to the batch that starts `ahead` heaps after those that they have.
+fn apply(
+    shape: &Shape,
+    (planes, distant): (Option<&(Planes, TapPlan)>, Option<&Distant>),
+    ahead: usize,
+    shares: usize,
+    reached: &mut Reached,
+    crew: Crew,
+) {
+    crew.each(reached, |index, strip| {
+        let (ahead, share) = (ahead + index / shares * STRIP, (index % shares, shares));
+        strip.fill(StripPlane::EMPTY);
+        if let Some((planes, plan)) = planes {
+            shape.kernel.apply_taps(plan, share, planes.sources_of(planes.end() + ahead), strip);
+        }
+        if let Some(distant) = distant {
+            distant.apply(shape, ahead, share, strip);
+        }
+    });
+}

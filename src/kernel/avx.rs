@@ -1,0 +1,135 @@
+//! The vector operations with AVX2, and the few that AVX-512 does in fewer steps.
+//!
+//! Vectors have 32 bytes with both. Most loads here are unaligned, and those are no quicker in 64.
+
+use std::arch::x86_64::*;
+
+use super::simd::{LANES, Simd};
+
+/// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT. If `WIDE`, it also has GFNI, and the
+/// parts F, BW, VL and VBMI of AVX-512.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx<const WIDE: bool>(());
+
+pub(super) type Avx2 = Avx<false>;
+pub(super) type Avx512 = Avx<true>;
+
+impl<const WIDE: bool> Avx<WIDE> {
+    pub fn detect() -> Option<Self> {
+        let narrow = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        let wide = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("gfni");
+        (narrow && (wide || !WIDE)).then_some(Self(()))
+    }
+}
+
+/// For each `x`, the matrix over GF(2) that moves bit `i` of a byte to bit `i ^ x`.
+static FLIPS: [u64; 8] = {
+    let (mut matrices, mut entry) = ([0; 8], 0);
+    while entry < 64 {
+        let (x, bit) = (entry / 8, entry % 8);
+        matrices[x] |= 1 << (8 * (7 - bit) + (bit ^ x));
+        entry += 1;
+    }
+    matrices
+};
+
+/// Defines methods whose bodies are intrinsics on registers.
+macro_rules! intrinsics {
+    ($(fn $name:ident($($argument:ident),*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($argument: __m256i),*) -> $result {
+            // SAFETY: `self` exists only if `detect` found these features, and no memory is touched.
+            unsafe { $body }
+        }
+    )*};
+}
+
+impl<const WIDE: bool> Simd for Avx<WIDE> {
+    type Vector = __m256i;
+
+    #[inline(always)]
+    fn vector(self, bytes: [u8; LANES]) -> __m256i {
+        bytemuck::cast(bytes)
+    }
+
+    #[inline(always)]
+    fn bytes(self, vector: __m256i) -> [u8; LANES] {
+        bytemuck::cast(vector)
+    }
+
+    #[inline(always)]
+    fn wordmask(self, words: &[u32; LANES]) -> u32 {
+        let [a, b, c, d]: [__m256i; 4] = bytemuck::cast(*words);
+        // SAFETY: `self` exists only if `detect` found AVX2, and no memory is touched.
+        self.bitmask(unsafe {
+            // Packing works within halves, which leaves groups of four bytes out of order.
+            let bytes = _mm256_packs_epi16(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+            _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7))
+        })
+    }
+
+    #[inline(always)]
+    fn has_many_registers(self) -> bool {
+        WIDE
+    }
+
+    #[inline(always)]
+    fn scalar(self, mut number: usize) -> usize {
+        // SAFETY: the block is empty.
+        unsafe {
+            std::arch::asm!("/* {0} */", inout(reg) number, options(pure, nomem, nostack, preserves_flags));
+        }
+        number
+    }
+
+    #[inline(always)]
+    fn flip(self, vector: __m256i, x: usize) -> __m256i {
+        if !WIDE {
+            return self.flip_by_nibbles(vector, x);
+        }
+        // SAFETY: `self` exists only if `detect` found GFNI, and no memory is touched.
+        unsafe { _mm256_gf2p8affine_epi64_epi8(vector, _mm256_set1_epi64x(FLIPS[x % 8] as i64), 0) }
+    }
+
+    #[inline(always)]
+    fn lookup_low(self, table: __m256i, bytes: __m256i) -> __m256i {
+        if !WIDE {
+            return self.lookup(table, self.low_nibbles(bytes));
+        }
+        // This ignores the top three bits of an index, and the next picks one of two equal halves.
+        // SAFETY: `self` exists only if `detect` found VBMI and VL, and no memory is touched.
+        unsafe { _mm256_permutexvar_epi8(bytes, table) }
+    }
+
+    #[inline(always)]
+    fn lookup_high(self, table: __m256i, bytes: __m256i) -> __m256i {
+        // SAFETY: `self` exists only if `detect` found AVX2, and no memory is touched.
+        self.lookup_low(table, unsafe { _mm256_srli_epi16(bytes, 4) })
+    }
+
+    intrinsics! {
+        fn and(a, b) -> __m256i { _mm256_and_si256(a, b) }
+        fn or(a, b) -> __m256i { _mm256_or_si256(a, b) }
+        fn xor(a, b) -> __m256i { _mm256_xor_si256(a, b) }
+        fn high_nibbles(vector) -> __m256i {
+            _mm256_and_si256(_mm256_srli_epi16(vector, 4), _mm256_set1_epi8(15))
+        }
+        fn lookup(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
+        fn equal(a, b) -> __m256i { _mm256_cmpeq_epi8(a, b) }
+        fn bitmask(vector) -> u32 { _mm256_movemask_epi8(vector) as u32 }
+        fn is_zero(vector) -> bool { _mm256_testz_si256(vector, vector) == 1 }
+        fn zip_bytes(a, b) -> [__m256i; 2] {
+            [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)]
+        }
+        fn zip_halves(a, b) -> [__m256i; 2] {
+            [_mm256_permute2x128_si256(a, b, 0x20), _mm256_permute2x128_si256(a, b, 0x31)]
+        }
+    }
+}
