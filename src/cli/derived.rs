@@ -56,6 +56,11 @@ impl Derived {
         !self.rare_heaps && self.plain().is_none_or(Sequence::is_by_heap)
     }
 
+    /// Whether each term marks a new value, so that one lap of a period without a saltus has all.
+    pub fn marks_new_values(&self) -> bool {
+        self.first_heaps || self.record_values || self.record_heaps
+    }
+
     /// The chosen sequence. For rare heaps, `mask` finds the game's mask if it has one.
     pub fn sequence(
         &self,

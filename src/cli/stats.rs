@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
-use serde::Serialize;
-use sprague::{Game, HeapSet, Stats};
+use serde::{Serialize, Serializer};
+use sprague::report::Outline;
+use sprague::{ErrorKind, Game, HeapSet, Stats};
 
+use super::failure::note;
 use super::numbers::{self, grouped};
 use super::patience::{self, Patience};
 use super::{Global, Out, Outcome, Source, output};
@@ -30,15 +32,17 @@ pub struct Args {
 pub struct Answer<'a> {
     game: String,
     last_heap: u64,
-    last_value: u64,
-    max_value: u64,
+    last_value: u128,
+    max_value: u128,
     max_heap: u64,
-    histogram: &'a [u128],
+    histogram: Option<&'a [u128]>,
     mask: Option<u64>,
     mask_uses_parity: Option<bool>,
     rare_heaps: Option<Heaps<'a>>,
-    records: Vec<Record>,
+    #[serde(serialize_with = "all_records")]
+    records: Option<&'a [(u64, u64)]>,
     zeros: Heaps<'a>,
+    latest_records: Vec<Record>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +55,25 @@ struct Heaps<'a> {
 #[derive(Serialize)]
 struct Record {
     heap: u64,
-    value: u64,
+    value: u128,
+}
+
+fn all_records<S: Serializer>(records: &Option<&[(u64, u64)]>, to: S) -> Result<S::Ok, S::Error> {
+    match records {
+        Some(records) => to.collect_seq(records.iter().map(Record::of)),
+        None => to.serialize_none(),
+    }
+}
+
+impl Record {
+    fn of(&(heap, value): &(u64, impl Into<u128> + Copy)) -> Self {
+        Self { heap, value: value.into() }
+    }
+}
+
+/// The last few of `records`.
+fn latest(records: &[(u64, impl Into<u128> + Copy)]) -> Vec<Record> {
+    records[records.len().saturating_sub(Outline::RECORDS)..].iter().map(Record::of).collect()
 }
 
 impl<'a> Answer<'a> {
@@ -60,15 +82,34 @@ impl<'a> Answer<'a> {
         Self {
             game: game.to_string(),
             last_heap: stats.last_heap,
-            last_value: stats.last_value,
-            max_value,
+            last_value: stats.last_value.into(),
+            max_value: max_value.into(),
             max_heap,
-            histogram: &stats.histogram,
+            histogram: Some(&stats.histogram),
             mask: stats.mask.map(|mask| mask.bits()),
             mask_uses_parity: stats.mask.map(|mask| mask.uses_parity()),
             rare_heaps: stats.rare.as_ref().map(Heaps::from),
-            records: stats.records.iter().map(|&(heap, value)| Record { heap, value }).collect(),
+            records: Some(&stats.records),
             zeros: Heaps::from(&stats.zeros),
+            latest_records: latest(&stats.records),
+        }
+    }
+
+    fn in_outline(game: &Game, outline: &'a Outline) -> Self {
+        let (max_heap, max_value) = outline.latest_records.last().copied().unwrap_or_default();
+        Self {
+            game: game.to_string(),
+            last_heap: outline.last_heap,
+            last_value: outline.last_value,
+            max_value,
+            max_heap,
+            histogram: None,
+            mask: None,
+            mask_uses_parity: None,
+            rare_heaps: None,
+            records: None,
+            zeros: Heaps::from(&outline.zeros),
+            latest_records: latest(&outline.latest_records),
         }
     }
 }
@@ -82,33 +123,60 @@ impl<'a> From<&'a HeapSet> for Heaps<'a> {
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let (mut run, last) = args.source.open_to(args.last, global)?;
     let watch = args.patience.watch(&mut run, Some(last));
-    let stats = run.stats(last).map_err(patience::explain)?;
+    let game = run.game().clone();
+    let heading = format!("{}, heaps 0 to {}", game.title(), grouped(last));
+    let limit = match run.stats(last) {
+        Err(error) if error.kind() == ErrorKind::Limit => error,
+        stats => {
+            let stats = stats.map_err(patience::explain)?;
+            drop(watch);
+            if global.json {
+                return output::json(out, &Answer::new(&game, &stats));
+            }
+            writeln!(out, "{heading}")?;
+            return describe(&stats, out);
+        }
+    };
+    let outline = Outline::of(&mut run, last).map_err(patience::explain)?.ok_or(limit)?;
     drop(watch);
-
-    let game = run.game();
-    if !global.json {
-        writeln!(out, "{}, heaps 0 to {}", game.title(), grouped(stats.last_heap))?;
-        return describe(&stats, out);
+    note("note: the values are too many for a histogram or a list of all records");
+    if global.json {
+        return output::json(out, &Answer::in_outline(&game, &outline));
     }
-    output::json(out, &Answer::new(game, &stats))
+    writeln!(out, "{heading}")?;
+    describe_outline(outline.last_value, &latest(&outline.latest_records), &outline.zeros, out)
+}
+
+fn heaps(set: &HeapSet) -> String {
+    match set.last {
+        Some(last) => format!("{}, the last at heap {}", grouped(set.count), grouped(last)),
+        None => "none".into(),
+    }
+}
+
+/// Prints the figures that need no histogram.
+fn describe_outline(
+    last_value: u128,
+    records: &[Record],
+    zeros: &HeapSet,
+    out: &mut Out,
+) -> Outcome {
+    writeln!(out, "last value     {last_value}")?;
+    let mut records = records.iter().rev();
+    if let Some(Record { heap, value }) = records.next() {
+        writeln!(out, "largest value  {value}, first at heap {}", grouped(*heap))?;
+    }
+    let records: Vec<_> =
+        records.map(|Record { heap, value }| format!("{value} at {}", grouped(*heap))).collect();
+    if !records.is_empty() {
+        writeln!(out, "records before {}", records.join("; "))?;
+    }
+    Ok(writeln!(out, "zeros          {}", heaps(zeros))?)
 }
 
 /// Prints the figures, one a line.
 pub fn describe(stats: &Stats, out: &mut Out) -> Outcome {
-    let heaps = |set: &HeapSet| match set.last {
-        Some(last) => format!("{}, the last at heap {}", grouped(set.count), grouped(last)),
-        None => "none".into(),
-    };
-    let (max_heap, max_value) = stats.largest();
-    writeln!(out, "last value     {}", stats.last_value)?;
-    writeln!(out, "largest value  {max_value}, first at heap {}", grouped(max_heap))?;
-    let records = stats.records.iter().rev().skip(1).take(3);
-    let records: Vec<_> =
-        records.map(|&(heap, value)| format!("{value} at {}", grouped(heap))).collect();
-    if !records.is_empty() {
-        writeln!(out, "records before {}", records.join("; "))?;
-    }
-    writeln!(out, "zeros          {}", heaps(&stats.zeros))?;
+    describe_outline(stats.last_value.into(), &latest(&stats.records), &stats.zeros, out)?;
     if let (Some(mask), Some(rare)) = (stats.mask, &stats.rare) {
         let parity = if mask.uses_parity() { ", with the heap's parity" } else { "" };
         writeln!(out, "mask           {:#x}{parity}", mask.bits())?;

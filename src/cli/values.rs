@@ -138,6 +138,14 @@ impl Args {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    match args.format {
+        Layout::Npy if global.json => {
+            return Err(Failure::usage("--json and --format npy ask for two formats; give one"));
+        }
+        Layout::Text | Layout::Json => {}
+        _ if global.json => note("note: --json overrides --format"),
+        _ => {}
+    }
     let layout = if global.json { Layout::Json } else { args.format };
     args.check(layout)?;
     let mut last = args.last_heap(layout);
@@ -158,6 +166,8 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     let is_search = last.is_none() || args.derived.is_some() && args.derived.is_by_heap();
     let patience = if is_search { args.patience.or(SEARCH_TIME) } else { args.patience };
     let goal = last.filter(|_| !args.derived.is_some() || args.terms.is_none() && !is_search);
+    let repeats = run.info().verdict.proved().is_some_and(|period| period.saltus == 0);
+    let goal = goal.filter(|_| !(repeats && args.derived.marks_new_values()));
     let watch = beside_output(patience.watch(&mut run, goal));
     let sequence = args.derived.sequence(&mut run, |run| {
         let stats = run.stats(last.unwrap_or(MASK_HEAPS)).map_err(patience::explain)?;

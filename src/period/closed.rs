@@ -1,7 +1,5 @@
 //! Games whose values are known in closed form. `docs/periods.md` proves each.
 
-use std::ops::Range;
-
 use super::proof::{Argument, Proof};
 use super::verdict::{Period, Verdict};
 use crate::Game;
@@ -46,13 +44,6 @@ impl ClosedForm {
             Self::PowersOfTwo => (heap % 3).into(),
             Self::Range { least, most } => (heap % (least + most) / least).into(),
         }
-    }
-
-    /// The heaps of the first period that have this value, in a game that takes a range.
-    pub fn heaps_with(self, value: u128) -> Option<Range<u64>> {
-        let Self::Range { least, most } = self else { return None };
-        let first = |value: u128| value.saturating_mul(least.into()).min((least + most).into());
-        Some(first(value) as u64..first(value.saturating_add(1)) as u64)
     }
 
     pub fn period(self) -> Period {

@@ -6,6 +6,7 @@ mod proof;
 mod recurrence;
 mod saltus;
 mod search;
+mod staircase;
 mod theorem;
 mod verdict;
 
@@ -13,6 +14,7 @@ pub(crate) use bound::lower_bound;
 pub(crate) use closed::ClosedForm;
 pub use proof::{Proof, Theorem};
 pub(crate) use recurrence::Recurrence;
+pub(crate) use staircase::Staircase;
 pub use verdict::{Period, Verdict};
 
 use self::search::least_repeat;

@@ -8,7 +8,7 @@ use std::ops::{ControlFlow, Range};
 use super::carries;
 use super::known::Known;
 use crate::Period;
-use crate::period::ClosedForm;
+use crate::period::{ClosedForm, Staircase};
 use crate::rules::{Digit, Outline};
 
 /// The options of `heap` whose value is `target`: all of them, or `room` if there are more.
@@ -74,9 +74,10 @@ impl Search<'_> {
     }
 
     fn heap(&mut self, heap: u64) -> Flow {
-        if let Some(form @ ClosedForm::Range { least, most }) = self.known.formula {
+        if let Some(ClosedForm::Range { least, most }) = self.known.formula {
             let Some(largest) = heap.checked_sub(least) else { return GO_ON };
-            return self.in_range(form, heap.saturating_sub(most)..largest + 1);
+            let stairs = Staircase { width: least, period: least + most };
+            return self.in_range(stairs, heap.saturating_sub(most)..largest + 1);
         }
         let game = &self.known.game;
         let repeating =
@@ -89,8 +90,9 @@ impl Search<'_> {
     /// The options among the heaps `rests`, largest first, in a game that takes a range.
     ///
     /// The heaps of one value stand together in each period, and `rests` meets two periods at most.
-    fn in_range(&mut self, form: ClosedForm, rests: Range<u64>) -> Flow {
-        let (period, wanted) = (form.period().period, form.heaps_with(self.target).unwrap_or(0..0));
+    fn in_range(&mut self, stairs: Staircase, rests: Range<u64>) -> Flow {
+        let (period, wanted) =
+            (stairs.period, stairs.step(self.target.try_into().unwrap_or(u64::MAX)));
         for lap in (rests.start / period..=(rests.end - 1) / period).rev() {
             let [start, end] = [wanted.start, wanted.end].map(|at| at.saturating_add(lap * period));
             for rest in (start.max(rests.start)..end.min(rests.end)).rev() {

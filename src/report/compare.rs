@@ -1,7 +1,12 @@
 //! Where two games first differ, and whether one is a shift of the other.
 
+use std::ops::Range;
+
+use num_integer::Integer;
+
+use crate::period::Staircase;
 use crate::survey::StandardForm;
-use crate::{Limit, Period, Result, Run};
+use crate::{Game, Limit, Period, Result, Run};
 
 /// The largest shift that is looked for in the values. Standard forms show shifts of any size.
 const MAX_SHIFT: i64 = 256;
@@ -89,6 +94,7 @@ fn agreement(runs: &mut [&mut Run; 2], by: i64, last: u64) -> Result<Result<Grou
     let starts = [by.max(0) as u64, (-by).max(0) as u64];
     let final_pair = last - by.unsigned_abs();
     let (mut agreed, mut next_search) = (0u64, 0);
+    let mut periods = None;
     loop {
         let through = agreed.saturating_add(agreed.clamp(64, STRIDE) - 1).min(final_pair);
         let first = runs[0].values(starts[0] + agreed..=starts[0] + through)?;
@@ -102,15 +108,25 @@ fn agreement(runs: &mut [&mut Run; 2], by: i64, last: u64) -> Result<Result<Grou
             let limit = Limit::default().last_heap(through + by.unsigned_abs());
             if let Some(first) = runs[0].period(limit)?.proved()
                 && let Some(second) = runs[1].period(limit)?.proved()
-                && agree_for_ever([first, second], starts, through)
             {
-                return Ok(Ok(Ground::Periods));
+                if agree_for_ever([first, second], starts, through) {
+                    return Ok(Ok(Ground::Periods));
+                }
+                periods = Some([first, second]);
             }
         }
         if through == final_pair {
             return Ok(Ok(Ground::Values));
         }
         agreed = through + 1;
+        if let Some(periods) = periods {
+            let [first, second] = [0, 1].map(|side| {
+                Pattern::around(runs[side].game(), periods[side], starts[side], through)
+            });
+            let pairs = first.iter().flat_map(|a| second.iter().map(move |b| (a, b)));
+            let implied = pairs.filter_map(|(a, b)| a.agreement_with(b, agreed)).max();
+            agreed = agreed.max(implied.unwrap_or(0).min(final_pair));
+        }
         runs[0].report(agreed, "comparing")?;
     }
 }
@@ -123,4 +139,44 @@ fn agree_for_ever(periods: [Period; 2], starts: [u64; 2], through: u64) -> bool 
         |side: usize| periods[side].preperiod.saturating_sub(starts[side]) + first.period;
     (first.period, first.saltus) == (second.period, second.saltus)
         && lap_ends(0).max(lap_ends(1)) - 1 <= through
+}
+
+/// Within `terms`, each term is `gain` more than the one `lap` places before it.
+struct Pattern {
+    lap: u64,
+    gain: u64,
+    terms: Range<u64>,
+}
+
+impl Pattern {
+    /// The patterns round term `term` of a solved game's values, counted from heap `start`.
+    ///
+    /// A staircase's period may be too long to read, but each step is flat and the climb is even.
+    fn around(game: &Game, period: Period, start: u64, term: u64) -> Vec<Self> {
+        let pattern = |lap, gain, heaps: Range<u64>| Self {
+            lap,
+            gain,
+            terms: heaps.start.saturating_sub(start)..heaps.end.saturating_sub(start),
+        };
+        let Some(stairs) = Staircase::of(game) else {
+            return vec![pattern(period.period, period.saltus, period.preperiod..u64::MAX)];
+        };
+        let heap = start + term;
+        let (foot, step) = (heap - heap % stairs.period, stairs.step(stairs.value(heap)));
+        vec![
+            pattern(1, 0, foot + step.start..foot.saturating_add(step.end)),
+            pattern(stairs.width, 1, foot..foot.saturating_add(stairs.period)),
+        ]
+    }
+
+    /// How many terms two sequences must share, given these patterns and that `agreed` terms agree.
+    ///
+    /// If both gain alike over a common lap, and agree for one such lap, they agree until a
+    /// pattern ends.
+    fn agreement_with(&self, other: &Self, agreed: u64) -> Option<u64> {
+        let lap = u128::from(self.lap).lcm(&other.lap.into());
+        let gain = |side: &Self| lap / u128::from(side.lap) * u128::from(side.gain);
+        let has_lapped = u128::from(self.terms.start.max(other.terms.start)) + lap <= agreed.into();
+        (has_lapped && gain(self) == gain(other)).then(|| self.terms.end.min(other.terms.end))
+    }
 }

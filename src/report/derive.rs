@@ -11,7 +11,7 @@ use num_integer::Integer;
 use super::Sequence;
 use super::finder::Finder;
 use crate::misere::{self, Limits};
-use crate::period::ClosedForm;
+use crate::period::Staircase;
 use crate::{Batch, Error, ErrorKind, HeapSet, Limit, Period, Result, Run};
 
 /// The heaps of the first stage.
@@ -184,6 +184,9 @@ impl<'a, 'b> Derivation<'a, 'b> {
                 self.read_until(self.last + 1).map(|()| End::LastHeap)
             }
             (Sequence::RecordHeaps | Sequence::RecordValues | Sequence::FirstHeaps, 0) => {
+                if let Some(stairs) = Staircase::of(self.run.game()) {
+                    return self.climb(stairs);
+                }
                 let end = self.next + length;
                 self.read_until(end)?;
                 if self.next < end {
@@ -233,14 +236,34 @@ impl<'a, 'b> Derivation<'a, 'b> {
 
     /// The terms in the present lap, if the game's closed form gives them without reading it.
     fn by_formula(&self, length: u128) -> Option<Range<u128>> {
-        let form = ClosedForm::of(self.run.game())?;
+        let stairs = Staircase::of(self.run.game())?;
         let heaps = match self.sequence {
-            Sequence::HeapsWith(value) => form.heaps_with(value)?,
-            Sequence::NPositions => form.heaps_with(0)?.end..length as u64,
+            Sequence::HeapsWith(value) => stairs.step(value.try_into().unwrap_or(u64::MAX)),
+            Sequence::NPositions => stairs.width..length as u64,
             _ => return None,
         };
         let start = self.next - self.next % length;
         Some(start + u128::from(heaps.start)..start + u128::from(heaps.end))
+    }
+
+    /// The records or the first heaps of a staircase, which has one of them on each step.
+    fn climb(&mut self, stairs: Staircase) -> Result<End, Stop> {
+        let (from, last) = (self.next as u64, self.last);
+        let is_by_value = self.sequence == Sequence::FirstHeaps;
+        let mut value = if is_by_value { 0 } else { stairs.value(from) };
+        while value <= stairs.top() {
+            let steps = (value..=stairs.top()).map(|value| (stairs.first_with(value, from), value));
+            let steps: Vec<_> = steps.take_while(|step| step.0 <= last).take(PIECE).collect();
+            let Some(&(heap, highest)) = steps.last() else { return Ok(End::LastHeap) };
+            let lists_heaps = self.sequence.lists_heaps();
+            let term = |(heap, value): (u128, u64)| if lists_heaps { heap } else { value.into() };
+            let terms: Vec<u128> = steps.into_iter().map(term).collect();
+            (value, self.next) = (highest + 1, heap + 1);
+            // First heaps need not rise, so a later one may be any heap.
+            (self.take)(&terms, if is_by_value { self.first } else { self.next })?;
+            self.run.report(heap as u64, "period")?;
+        }
+        Ok(End::NoMore)
     }
 
     /// The heaps of one value. Each rising line meets it once at most.

@@ -7,6 +7,7 @@ mod finder;
 mod lines;
 mod listing;
 mod npy;
+mod outline;
 #[cfg(feature = "plot")]
 mod plot;
 mod rows;
@@ -22,6 +23,7 @@ pub use bfile::{BFile, BFileError, Fit, WrongEntry, WrongTerm};
 pub use compare::{Comparison, Difference, Ground, Shift};
 pub use derive::End;
 pub use listing::{Format, Listed, Listing};
+pub use outline::Outline;
 #[cfg(feature = "plot")]
 pub use plot::{Picture, View};
 pub use rows::write_rows;
@@ -30,6 +32,7 @@ pub use spectrum::{Peak, Spectrum};
 pub use tables::{SurveyTable, write_survey};
 pub(crate) use writer::Writer;
 
+use crate::period::Staircase;
 use crate::values::{at_width, wide};
 use crate::{Error, Limit, Result, Run, Verdict};
 
@@ -44,6 +47,9 @@ fn verdict_for(run: &mut Run, last: u64) -> Result<Verdict> {
 /// The largest value in `heaps`. A proved period puts it before the preperiod or in the last lap.
 fn largest_value(run: &mut Run, heaps: RangeInclusive<u64>) -> Result<u128> {
     let (first, last) = (*heaps.start(), *heaps.end());
+    if let Some(stairs) = Staircase::of(run.game()) {
+        return Ok(stairs.largest(heaps).into());
+    }
     run.value(last)?;
     let stretches = match run.info().verdict.proved() {
         Some(found) if last.saturating_sub(found.period) > found.preperiod => {

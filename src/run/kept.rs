@@ -3,7 +3,7 @@
 use super::full::Full;
 use crate::engine::Sparse;
 use crate::event::Log;
-use crate::period::Verdict;
+use crate::period::{Staircase, Verdict};
 use crate::stats::{self, Source, Stats, Tally};
 use crate::values::Batch;
 use crate::window::Window;
@@ -97,8 +97,17 @@ impl Kept {
 
     /// Figures about the heaps from 0 to `last`, which can all be had with no new computing.
     pub fn stats(&mut self, work: &mut Work, last: u64) -> Result<Stats> {
+        if let Some(stairs) = Staircase::of(&work.game) {
+            return stats::staircase::stats(stairs, last, &work.monitor);
+        }
+        let proved = self.verdict().proved();
+        if let Some(period) = proved.filter(|period| period.saltus > 0) {
+            let (largest, bytes) =
+                stats::rising_size(period, last, &mut AtHand { kept: self, work })?;
+            work.monitor.afford(bytes, || format!("counting the values up to {largest}"))?;
+        }
         let so_far = Some(self.tally()).filter(|tally| tally.heaps() <= last.saturating_add(1));
-        let (tally, proved) = (so_far.cloned().unwrap_or_default(), self.verdict().proved());
+        let tally = so_far.cloned().unwrap_or_default();
         let tally = stats::tally_to(tally, last, proved, &mut AtHand { kept: self, work })?;
         Ok(tally.stats(&work.game))
     }

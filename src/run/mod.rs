@@ -376,7 +376,8 @@ impl Run {
     ///
     /// # Errors
     /// The histogram has an entry for each value, so values of 2^21 and more are refused, and so is
-    /// a `last` past 2^25 in a game with a saltus. Also [those of any call](Run#errors).
+    /// a `last` past 2^25 in a game with a saltus. An [`Outline`](crate::report::Outline) has no
+    /// such limit. Also [those of any call](Run#errors).
     pub fn stats(&mut self, last: u64) -> Result<Stats> {
         self.0.call(None, |run| {
             run.provide(Request { last, need: Need::Summary })?;

@@ -20,7 +20,7 @@ pub struct Stats {
     pub mask: Option<Mask>,
     /// The heaps that are rare under that mask, heap 0 counted.
     pub rare: Option<HeapSet>,
-    /// The histogram again, for even heaps and for odd ones.
+    /// The histogram again, for even heaps and for odd ones. Only a game with masks needs it.
     pub(crate) by_parity: Vec<[u64; 2]>,
 }
 
@@ -41,4 +41,9 @@ pub struct HeapSet {
     pub last: Option<u64>,
     /// The smallest ones, ascending and with none left out: all of them, or at least 256.
     pub first: Vec<u64>,
+}
+
+impl HeapSet {
+    /// How many heaps `first` holds at least, if there are so many.
+    pub(crate) const LISTED: usize = 256;
 }

@@ -2,8 +2,9 @@
 
 mod count;
 mod figures;
+pub(crate) mod staircase;
 mod tally;
 
-pub(crate) use count::{Source, count, tally_to};
+pub(crate) use count::{Source, count, rising_size, tally_to};
 pub use figures::{HeapSet, Stats};
 pub(crate) use tally::{Sparsity, Tally};

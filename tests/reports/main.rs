@@ -8,6 +8,7 @@ mod common;
 mod bfile;
 mod compare;
 mod plot;
+mod stats;
 mod survey;
 mod values;
 

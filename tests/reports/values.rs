@@ -78,6 +78,7 @@ fn options_without_effect_are_refused() {
     for (line, cause) in [
         ("values 0.6", "-n"),
         ("values 0.6 -n 5 --from 6", "past"),
+        ("values 0.6 -n 5 --format npy --json", "two formats"),
         ("values 0.6 -n 5 --width 3", "rows"),
         ("values 0.6 -n 5 --format rows", "width"),
         ("values 0.6 -n 5 --format bfile --comment é", "ASCII"),
@@ -142,6 +143,12 @@ fn a_solved_game_is_listed_to_any_heap() {
         ("dawson -n 1e18 --first-heaps", &[0, 1, 3, 5, 13, 15, -1, 32, 68, 85]),
         ("lasker --heaps-with 1e15 --terms 2", &[999_999_999_999_999]),
         ("sub:1..1e9 --heaps-with 3 --terms 2", &[3, 1_000_000_004]),
+        ("sub:5e8..1e9 --first-heaps -n 1e18", &[0, 500_000_000, 1_000_000_000]),
+        (
+            "sub:5e8..1e9 --first-heaps --from 6e8 -n 1e18",
+            &[1_500_000_000, 600_000_000, 1_000_000_000],
+        ),
+        ("sub:1..1e9 --record-values --from 999999999 -n 1e18", &[999_999_999, 1_000_000_000]),
         ("kayles --misere-values --terms 6", &[1, 0, 2, 3, 0, 1]),
     ] {
         assert_eq!(listed(&format!("values {options}")).0, terms, "{options}");

@@ -6,6 +6,7 @@ use std::ops::{Range, RangeInclusive};
 
 use num_integer::Integer;
 
+use crate::period::Staircase;
 use crate::{Error, Mask, Period, Result, Run};
 
 /// Heaps this far apart are fetched one by one, if a period gives them.
@@ -75,6 +76,10 @@ impl Counts {
         mask: Option<Mask>,
     ) -> Result<Self> {
         let mut counts = Self::empty(x, y, mask);
+        if let Some(stairs) = Staircase::of(run.game()) {
+            counts.climb(stairs, x.first..last + 1);
+            return Ok(counts);
+        }
         let period = run.info().verdict.proved();
         let start = period.map_or(u64::MAX, |period| period.preperiod.max(x.first));
         match period.filter(|period| last.saturating_sub(start) / 4 > period.period) {
@@ -123,6 +128,17 @@ impl Counts {
             }
             self.add(column, heap, value, 1);
         })
+    }
+
+    /// Counts `heaps` of a staircase, which are all common.
+    fn climb(&mut self, stairs: Staircase, heaps: Range<u64>) {
+        for at in 0..self.cells.len() {
+            let (column, row) = at.div_rem(&self.y.count);
+            let before =
+                |end: u64| stairs.count(end.into(), self.y.start(row)..self.y.start(row + 1));
+            let share = self.share(column, &heaps);
+            self.cells[at][0] = (before(share.end) - before(share.start)) as u64;
+        }
     }
 
     /// Counts `heaps`, whose values and classes repeat after `lap`.

@@ -1,0 +1,62 @@
+use serde_json::json;
+use sprague::report::Outline;
+use sprague::{Limit, Run, Settings};
+
+use crate::{answer, common, printed, words};
+
+#[test]
+fn figures_from_a_period_are_those_of_the_values() {
+    let games = "nim lasker 0.9C allbut:2,3 kayles dawson sub:2,5,7 sub:3..10 sub:1..700 sub:400";
+    for game in games.split(' ') {
+        let mut run = Run::new(&game.parse().unwrap(), &Settings::default()).unwrap();
+        run.period(Limit::default()).unwrap();
+        let all = run.values(0..=9000).unwrap();
+        for last in (0..160).chain([699, 700, 701, 799, 800, 8999, 9000]) {
+            let values = &all[..=last];
+            let (mut records, mut zeros) = (Vec::<(u64, u128)>::new(), Vec::new());
+            for (heap, &value) in (0..).zip(values) {
+                if records.last().is_none_or(|record| value > record.1) {
+                    records.push((heap, value));
+                }
+                zeros.extend((value == 0).then_some(heap));
+            }
+            let mut histogram = vec![0; records.last().unwrap().1 as usize + 1];
+            values.iter().for_each(|&value| histogram[value as usize] += 1);
+
+            let stats = run.stats(last as u64).unwrap();
+            let outline = Outline::of(&mut run, last as u64).unwrap().unwrap();
+            assert_eq!(stats.histogram, histogram, "{game} to {last}");
+            let own = stats.records.iter().map(|&(heap, value)| (heap, value.into()));
+            assert!(own.eq(records.iter().copied()), "{game} to {last}");
+            assert_eq!(outline.latest_records, records[records.len().saturating_sub(4)..]);
+            assert_eq!([outline.last_value, stats.last_value.into()], [all[last]; 2]);
+            for set in [stats.zeros, outline.zeros] {
+                assert_eq!((set.count, set.last), (zeros.len() as u128, zeros.last().copied()));
+                assert!(zeros.starts_with(&set.first) && set.first.len() >= zeros.len().min(256));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_solved_game_has_figures_at_any_heap() {
+    let nim = answer("stats nim -n 1e18");
+    assert!(nim["histogram"].is_null() && nim["records"].is_null());
+    assert_eq!([&nim["max_heap"], &nim["max_value"]], [&json!(10u64.pow(18)); 2]);
+    assert_eq!(nim["zeros"], json!({"count": 1, "last": 0, "first": [0]}));
+    let said = printed("stats lasker -n 1e12");
+    assert!(said.contains("1000000000000, first at heap 999,999,999,999"), "{said}");
+    assert!(answer("stats 0.9C -n 1e12")["histogram"].is_null());
+    assert_eq!(answer("stats sub:1..1e9 -n 2^64-1")["max_heap"], 1_000_000_000);
+    let thirds = answer("stats sub:5e8..1e9 -n 15e17");
+    let third = 5 * 10u64.pow(17);
+    assert_eq!(thirds["histogram"], json!([third + 1, third, third]));
+}
+
+#[test]
+fn a_histogram_that_passes_the_budget_is_refused() {
+    for game in ["nim -n 2e6", "allbut:1 -n 2e6", "sub:1..2e6 -n 1e18"] {
+        let said = common::failure(2, &words(&format!("stats {game} --memory 20MB"), &[]));
+        assert!(said.contains("the budget is 20.0 MB"), "{said}");
+    }
+}
