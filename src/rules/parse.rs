@@ -70,6 +70,16 @@ impl FromStr for Game {
             let hint = names::hint(text);
             return Err(ParseGameError::new(format!("no game is called `{text}`; {hint}")));
         }
+        // No code has a sign in it, so this takes none for a number.
+        if text.contains(['-', '+'])
+            && text.contains(['e', 'E'])
+            && text.replace(',', ".").parse::<f64>().is_ok()
+        {
+            return Err(ParseGameError::new(format!(
+                "`{text}` is a code that a spreadsheet took for a number, and may have rounded; \
+                 format the column as text, and type the code again"
+            )));
+        }
         let code = code(text).map_err(|fault| as_a_set(text).unwrap_or(fault))?;
         Ok(Self { rules: Rules::Code(code) })
     }
@@ -223,6 +233,9 @@ mod tests {
             ("sub:cubes", "squares"),
             ("allbut:primes", "finitely"),
             ("3F", "0.3F"),
+            ("1.00E-03", "spreadsheet"),
+            ("7,00E-04", "spreadsheet"),
+            ("1e-05", "spreadsheet"),
         ] {
             assert!(read(text).contains(cause), "{text}: {}", read(text));
         }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::row::SPREADSHEET_PREFIX;
-use crate::text::{ANY_WIDTH, Opening, Row, Rows, Shape, Split, broken_lines, titles};
+use crate::text::{ANY_WIDTH, Opening, Row, Rows, Shape, Split, TITLE_LINES, broken_lines, titles};
 use crate::{Error, Game, Result};
 
 /// The most games in one survey.
@@ -22,6 +22,7 @@ const TITLES: &[&str] = &["gameastext", "game", "games", "code", "codes", "gamec
 pub struct GameList {
     /// By plain code, or by the text that could not be read.
     pub(super) entries: IndexMap<String, Result<Game, String>>,
+    notes: Vec<String>,
 }
 
 impl GameList {
@@ -46,6 +47,7 @@ impl GameList {
             Rows::new(text, Shape { header_decides: true, ..Shape::new(ANY_WIDTH, opening) });
         let column = rows.header.as_ref().and_then(|header| titles::column(&header.titles, TITLES));
         let width = rows.width;
+        let mut titles_allowed = if rows.header.is_none() { TITLE_LINES } else { 0 };
         for (line, text) in broken_lines(text) {
             self.refuse(text, format!("line {line}: it starts with a spreadsheet's error"));
         }
@@ -59,6 +61,16 @@ impl GameList {
                 }
             };
             let (text, line) = (without_comment(row.text), Some(row.line));
+            if titles_allowed > 0 && is_title(text) {
+                titles_allowed -= 1;
+                self.notes.push(format!(
+                    "line {}, `{}`, was read as a title",
+                    row.line,
+                    shown(text)
+                ));
+                continue;
+            }
+            titles_allowed = 0;
             let Some(column) = column.filter(|_| width > 1) else {
                 pieces(text).into_iter().try_for_each(|piece| self.add_from(piece, line))?;
                 continue;
@@ -74,8 +86,12 @@ impl GameList {
     }
 
     fn refuse(&mut self, text: &str, reason: String) {
-        let shown = text.chars().filter(|c| !c.is_control()).take(MAX_SHOWN).collect();
-        self.entries.entry(shown).or_insert(Err(reason));
+        self.entries.entry(shown(text)).or_insert(Err(reason));
+    }
+
+    /// What the reader had to decide, such as that a line is a title. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The games.
@@ -113,6 +129,26 @@ fn read(code: &str) -> Result<Game, String> {
         let reason = error.to_string();
         reason.chars().take_while(|&c| c != '\n').take(4 * MAX_SHOWN).collect()
     })
+}
+
+fn shown(text: &str) -> String {
+    text.chars().filter(|c| !c.is_control()).take(MAX_SHOWN).collect()
+}
+
+/// Whether a line above the games is prose: its first word is all letters, and it does not begin
+/// with a game or with something close to one's name.
+fn is_title(line: &str) -> bool {
+    let word = line.split([' ', '\t', ',', ';']).next().unwrap_or_default();
+    let is_word =
+        word.trim_end_matches(':').chars().all(|c| c.is_alphabetic() || "'’-".contains(c));
+    let is_like_a_game =
+        |text| read(text).err().is_none_or(|problem| problem.contains("did you mean"));
+    let is_set = word.ends_with(':') && is_readable(&format!("{word}1"));
+    line.starts_with(char::is_alphabetic)
+        && is_word
+        && !is_set
+        && !is_like_a_game(line)
+        && !is_like_a_game(pieces(line)[0])
 }
 
 fn without_comment(line: &str) -> &str {
@@ -214,6 +250,20 @@ mod tests {
         ] {
             assert_eq!(codes(text), ["0.77", "0.137"], "{text}");
         }
+    }
+
+    #[test]
+    fn a_title_is_noted_and_a_misspelt_game_is_not_one() {
+        for title in ["Games to try", "Week 3: codes like 0.6", "Spiele:"] {
+            let mut list = GameList::default();
+            list.add_file(&format!("{title}\n0.77\n0.137")).unwrap();
+            assert!(list.entries.keys().eq(["0.77", "0.137"]), "{title}");
+            assert_eq!(list.notes(), [format!("line 1, `{title}`, was read as a title")]);
+        }
+        for bad in ["kales", "sub: 0, 0", "sub:cubes", "A002186"] {
+            assert_eq!(codes(&format!("{bad}\n0.77")), [bad, "0.77"]);
+        }
+        assert_eq!(codes("0.77\nMore to try"), ["0.77", "More to try"]);
     }
 
     #[test]

@@ -14,18 +14,32 @@ use std::borrow::Cow;
 pub(crate) use free::{adjacency, unquoted};
 
 /// How many lines may stand above a header.
-const TITLE_LINES: usize = 10;
+pub(crate) const TITLE_LINES: usize = 10;
 
 /// A width that no row has, so that each line is split at its strongest separator.
 pub(crate) const ANY_WIDTH: usize = usize::MAX;
 
-/// What a spreadsheet writes for a broken formula.
-const BROKEN: [&str; 7] = ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"];
+/// Whether a cell is what a spreadsheet writes for a broken formula, in any language: capitals in
+/// the shape of `#REF!`, `#DIV/0!`, `#¿NOMBRE?` or `#N/A`.
+pub(crate) fn is_broken(cell: &str) -> bool {
+    let Some(word) = cell.strip_prefix('#') else { return false };
+    let is_capital = |c: char| c.is_alphabetic() && !c.is_lowercase();
+    let Some(word) = word.trim_start_matches(['¡', '¿']).strip_suffix(['!', '?']) else {
+        let initials: Vec<char> = word.chars().take(4).collect();
+        // German alone writes its #N/A without the stroke.
+        return word == "NV"
+            || matches!(initials[..], [a, '/', b] if is_capital(a) && is_capital(b));
+    };
+    word.starts_with(is_capital)
+        && word.chars().all(|c| is_capital(c) || c.is_ascii_digit() || "/._".contains(c))
+}
 
 /// The lines that start with a spreadsheet's error, and so would pass for comments, from line 1.
 pub(crate) fn broken_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = if text.contains('#') { text } else { "" }.lines();
-    (1..).zip(lines).filter(|(_, line)| BROKEN.iter().any(|word| line.starts_with(word)))
+    (1..).zip(lines).filter(|(_, line)| {
+        line.starts_with('#') && line.split([',', ';', '\t', ' ']).next().is_some_and(is_broken)
+    })
 }
 
 /// A row that is neither blank nor a comment.

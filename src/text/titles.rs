@@ -21,6 +21,11 @@ pub(crate) const TO: &[&str] = &[
     "head",
     "after",
     "follower",
+    "moves",
+    "options",
+    "successors",
+    "children",
+    "followers",
 ];
 
 /// Words that may follow a title, as in `Source node`.

@@ -72,6 +72,11 @@ fn every_way_to_write_a_graph_reads_alike() {
         "a: b, 石\nb: 石\n石:",
         "a: b, 石\nb: 石, 石",
         "---\na: [b, 石]\n\"b\": [石]\n石: []",
+        "a: [b, 石]\nb: [石]\n石: null",
+        "a: [b, 石]\nb: [石]\n石: ~",
+        "a: b 石\nb: 石\n石: ()",
+        "position,moves\na,\"['b', '石']\"\nb,['石']\n石,[]",
+        ",from,to\n0,a,\"{b, 石}\"\n1,b,{石}\n2,石,set()",
         "from,to\n#x,y\na,b # first\na,石\nb,石",
         "sep=;\na;b\na;石\nb;石",
         "from,to,note\na,b,see #1\na,石\nb,石,\"two\nlines\"\nfrom,to,note",
@@ -107,6 +112,10 @@ fn names_are_never_cut() {
         ("from,to\n\"x\\\",y", "x\\=1|y=0"),
         ("game is over\na -> game is over", "game is over=0|a=1"),
         ("a \"b c\"\nb c", "a=1|b c=0"),
+        ("a: null b\nb: null", "a=2|null=0|b=1"),
+        ("a: \"null\"", "a=1|null=0"),
+        ("from,to\n[2],[1]\n[1],[]", "[2]=0|[1]=1|[]=0"),
+        ("from,to\n\"(1, 1)\",\"[(0, 1)]\"\n\"(0, 1)\",[]", "(1, 1)=1|(0, 1)=0"),
         ("a: [1,2]\n[1,2]: b", "a=0|[1,2]=1|b=0"),
     ] {
         assert_eq!(values(text), expected, "{text}");
@@ -129,7 +138,7 @@ fn dot_is_read_as_graphviz_reads_it() {
 fn limits_end_the_reading() {
     let side = |letter: char| (0..1000).map(|n| format!("{letter}{n} ")).collect::<String>();
     let dense = format!("digraph {{ {{{}}} -> {{{}}} }}", side('a'), side('b'));
-    assert!(piped(&["graph", "--memory", "5MB"], &dense).stderr.contains("not enough memory"));
+    assert!(piped(&["graph", "--memory", "5MB"], &dense).stderr.contains("not enough room"));
     assert!(piped(&["graph", "--time", "0s"], &dense).stderr.contains("time ran out"));
     let stopped = GraphReader::new().on_progress(|_| std::ops::ControlFlow::Break(())).read(&dense);
     assert!(matches!(stopped, Err(sprague::Error::Stopped)));
@@ -150,12 +159,16 @@ fn doubtful_readings_are_noted() {
         ("a caf\u{e9}\ncafe\u{301} b", "different positions"),
         ("a b\n#REF! c", "line 2 starts with a spreadsheet's error"),
         ("from,to\n#a,b\nb,c", "line 2 was read as a row"),
+        ("a: b\nb: null", "`null` was read as no options"),
+        ("from,to\na,b\nb,NA", "`NA` was read as a position"),
+        ("from,to\na,\"[b, c]\"\nb,c", "line 2: the cell in brackets was read as one position"),
         ("a End\nb end", "`End` and `end`"),
         ("from,to,label\na,,x", "line 2 names only one position"),
     ] {
         let ended = piped(&["graph"], text);
         assert!(ended.code == Some(0) && ended.stderr.contains(note), "{note}: {}", ended.stderr);
     }
+    assert!(!piped(&["graph"], "from,to\n2,1.0\n1,0.0").stderr.contains("if it is a header"));
     assert_eq!(piped(&["graph"], "a b\nb c\nc d").stderr, "");
 }
 
@@ -164,6 +177,9 @@ fn bad_graphs_are_refused_with_the_cause() {
     let nested = format!("digraph {}", "{".repeat(100_000));
     for (text, cause) in [
         ("s a\na b\nb c\nc a", "cycle: a -> b -> c -> a"),
+        ("from,to\na,b\nb,#N/A", "line 3: `#N/A` is a spreadsheet's error"),
+        ("from;to\na;b\nb;#WERT!", "line 3: `#WERT!` is a spreadsheet's error"),
+        ("(2): (1)\n(1): ()", "line 2: `()` may be a position or no options"),
         ("a a", "cycle: a -> a"),
         ("a b\na b c", "line 2: found 3 fields"),
         ("a -> b, c", "one position or several"),

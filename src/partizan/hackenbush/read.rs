@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Colour, GROUND, Picture};
 use crate::partizan::error::{Error, Result, excerpt};
-use crate::text::{Opening, Row, Rows, Shape, broken_lines, titles};
+use crate::text::{Opening, Row, Rows, Shape, TITLE_LINES, broken_lines, titles};
 
 impl FromStr for Colour {
     type Err = Error;
@@ -49,26 +49,43 @@ impl Picture {
         picture.notes.extend(rows.doubt.take());
         let named = rows.header.as_ref().and_then(|header| columns(&header.titles));
         let (columns, width) = (named.unwrap_or([0, 1, 2]), rows.width);
+        let (has_header, mut titles) = (rows.header.is_some(), Vec::new());
         while let Some(row) = rows.next_row().map_err(Error::syntax)? {
-            let bad = |problem: &dyn std::fmt::Display| {
-                Error::syntax(format!("line {}: {problem}", row.line))
-            };
             let fits = (width..row.cells.len()).all(|column| row.cell(column).is_none());
-            match columns.map(|column| row.cell(column)) {
-                [Some(from), Some(to), Some(colour)] if fits => {
-                    let colour = colour.parse().map_err(|error| bad(&error))?;
-                    picture.add_edge(from.trim(), to.trim(), colour)?;
-                }
+            let problem = match columns.map(|column| row.cell(column)) {
+                [Some(from), Some(to), Some(colour)] if fits => match colour.parse::<Colour>() {
+                    Ok(colour) => {
+                        picture.add_edge(from.trim(), to.trim(), colour)?;
+                        continue;
+                    }
+                    Err(error) => error.to_string(),
+                },
                 // A vertex on a line of its own adds nothing.
-                _ if picture.names.contains(row.text) => {}
-                _ => {
-                    return Err(bad(&format_args!(
-                        "expected `from to colour`, such as `ground a blue`, but found `{}`; a \
-                         comment starts with #",
-                        excerpt(row.text)
-                    )));
-                }
+                _ if picture.names.contains(row.text) => continue,
+                _ => format!(
+                    "expected `from to colour`, such as `ground a blue`, but found `{}`; a comment \
+                     starts with #",
+                    excerpt(row.text)
+                ),
+            };
+            let error = Error::syntax(format!("line {}: {problem}", row.line));
+            let has_colour = row.cells.last().is_some_and(|cell| cell.parse::<Colour>().is_ok());
+            if has_header || has_colour || picture.edge_count() > 0 || titles.len() == TITLE_LINES {
+                return Err(error);
             }
+            let ends: Vec<_> = row.cells.iter().take(2).map(|cell| cell.to_string()).collect();
+            titles.push((row.line, ends, error));
+        }
+        // A line that names a vertex where an edge would is a bad edge. Any other could not have
+        // reached the ground.
+        for (line, ends, error) in titles {
+            let is_vertex = |name: &String| {
+                name.eq_ignore_ascii_case(GROUND.0) || picture.names.contains(name.as_str())
+            };
+            if picture.edge_count() == 0 || ends.iter().any(is_vertex) {
+                return Err(error);
+            }
+            picture.notes.push(format!("line {line} was read as a title"));
         }
         Ok(picture)
     }

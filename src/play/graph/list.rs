@@ -3,12 +3,19 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::brackets::{Brackets, members};
 use super::build::{Builder, Names};
 use crate::text::{self, ANY_WIDTH, OpenQuote, Opening, Row, Rows, Shape, Split, titles};
 use crate::{Error, Result};
 
 /// The most positions that a person is likely to have typed.
 const TYPED: usize = 10_000;
+
+/// What YAML and Python write after `a:` for no options.
+const NOTHING: [&str; 5] = ["null", "~", "none", "()", "set()"];
+
+/// What R, pandas and databases write in a cell that has no value.
+const MISSING: [&str; 6] = ["NA", "NaN", "nan", "<NA>", "NULL", "None"];
 
 impl From<OpenQuote> for Error {
     fn from(fault: OpenQuote) -> Self {
@@ -24,13 +31,14 @@ fn columns(cells: &[impl AsRef<str>]) -> Option<[usize; 2]> {
 pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
     let opening = |row: &Row<'_>| columns(&row.cells).map_or(Opening::Title, |_| Opening::Header);
     let mut shape = Shape { hash_opens_row: true, ..Shape::new(2, opening) };
-    let mut known = Names::default();
+    let (mut known, mut has_lists) = (Names::default(), false);
     // Only the names tell whether a line was read rightly, so the file may be read again.
     loop {
         let rows = Rows::new(text, shape);
         let header = rows.header.clone();
         let ends = header.as_ref().and_then(|header| columns(&header.titles)).unwrap_or([0, 1]);
-        let mut list = List { text, builder, known: &known, ends, doubts: Doubts::default() };
+        let doubts = Doubts { has_header: header.is_some(), ..Doubts::default() };
+        let mut list = List { text, builder, known: &known, ends, has_lists, doubts };
         list.read(rows)?;
         let doubts = list.doubts;
         let is_used = |title: &String| builder.names.find(title).is_some();
@@ -42,7 +50,13 @@ pub(super) fn read(text: &str, builder: &mut Builder<'_>) -> Result<()> {
             builder.restart();
         } else if known.len() == 0 && doubts.divided.iter().any(is_one_name) {
             known = builder.restart();
+        } else if doubts.brackets.may_list().is_some() && !doubts.brackets.has_plain_option {
+            has_lists = true;
+            builder.restart();
         } else {
+            if has_lists {
+                builder.notes.push("each cell in brackets was read as a list of options".into());
+            }
             builder.notes.extend(header.map(|header| {
                 let above = [", and the lines above it were skipped", ""];
                 let above = above[usize::from(header.skipped == 0)];
@@ -64,6 +78,8 @@ struct List<'a, 'b, 'w> {
     /// The names that an earlier reading found. A line that is one of them is not split.
     known: &'b Names,
     ends: [usize; 2],
+    /// Whether a table's second end is a list of options, as in `3,"[1, 2]"`.
+    has_lists: bool,
     doubts: Doubts<'a>,
 }
 
@@ -74,6 +90,7 @@ impl<'a> List<'a, '_, '_> {
         // YAML's `a: [b, c]` is a list, unless the file has positions with names like `[b, c]`.
         let mut brackets_list = None;
         let mut list_is_open = false;
+        let mut childless = Vec::new();
         while let Some(row) = rows.next_row()? {
             let is_free = row.split != Split::Table;
             let bullet =
@@ -91,6 +108,12 @@ impl<'a> List<'a, '_, '_> {
                 self.builder.number(row.text)?;
             } else if let Some((from, options)) = sides {
                 let options = options.trim();
+                if NOTHING.iter().any(|word| options.eq_ignore_ascii_case(word)) {
+                    let position = self.builder.number(&text::unquoted(from))?;
+                    self.builder.spend(size_of::<Childless<'_>>() as u64)?;
+                    childless.push(Childless { line: row.line, position, word: options });
+                    continue;
+                }
                 let inner =
                     options.strip_prefix(['[', '{']).and_then(|o| o.strip_suffix([']', '}']));
                 let inner = inner.filter(|inner| {
@@ -99,16 +122,37 @@ impl<'a> List<'a, '_, '_> {
                             !self.text.lines().any(|line| line.trim_start().starts_with(['[', '{']))
                         })
                 });
-                self.add_options(row.line, from, inner.unwrap_or(options))?;
+                self.add_options(row.line, &text::unquoted(from), inner.unwrap_or(options))?;
             } else if row.text != "---" || row.line > 1 {
                 self.add_row(row, width)?;
+            }
+        }
+        self.settle_childless(&childless)
+    }
+
+    /// A word such as `null` means no options, unless the file uses it as a name elsewhere.
+    fn settle_childless(&mut self, rows: &[Childless<'_>]) -> Result<()> {
+        let mut is_noted = false;
+        for &Childless { line, position, word } in rows {
+            if let Some(option) = self.builder.names.find(word) {
+                self.builder.add_moves(&[position], &[option])?;
+            } else if word == "()" && self.builder.names.get(position).starts_with('(') {
+                return Err(Error::Refused(format!(
+                    "line {line}: `()` may be a position or no options; put it in quotes, or leave \
+                     it out"
+                )));
+            } else if !std::mem::replace(&mut is_noted, true) {
+                self.builder.notes.push(format!(
+                    "line {line}: `{word}` was read as no options; if it is a position, put it in \
+                     quotes"
+                ));
             }
         }
         Ok(())
     }
 
     fn add_options(&mut self, line: usize, from: &str, options: &str) -> Result<()> {
-        let from = self.builder.number(&text::unquoted(from))?;
+        let from = self.builder.number(from)?;
         let mut options = Rows::free(options, ANY_WIDTH);
         if let Some(row) = options.next_row().map_err(|_| OpenQuote { line })? {
             for to in &row.cells {
@@ -120,13 +164,24 @@ impl<'a> List<'a, '_, '_> {
     }
 
     fn add_row(&mut self, row: &Row<'a>, width: usize) -> Result<()> {
+        let ends = self.ends.map(|column| row.cell(column));
+        if let Some(cell) = ends.into_iter().flatten().find(|cell| text::is_broken(cell)) {
+            return Err(Error::Refused(format!(
+                "line {}: `{cell}` is a spreadsheet's error; mend the cell, or empty it if there \
+                 is no move",
+                row.line
+            )));
+        }
+        if let ([Some(from), Some(to)], true) = (ends, self.has_lists) {
+            return self.add_options(row.line, from, members(to).unwrap_or(to));
+        }
         let Self { builder, doubts, .. } = self;
         let is_long = (width..row.cells.len()).any(|column| row.cell(column).is_some());
         if row.split == Split::Unusual || row.split == Split::Usual && doubts.divided.len() < TYPED
         {
             doubts.divided.push(row.text);
         }
-        match self.ends.map(|column| row.cell(column)) {
+        match ends {
             _ if is_long && row.split == Split::Arrows => {
                 row.cells.windows(2).try_for_each(|step| builder.add_move(&step[0], &step[1]))?;
             }
@@ -161,10 +216,19 @@ impl<'a> List<'a, '_, '_> {
     }
 }
 
+/// A line such as `b: null`.
+struct Childless<'a> {
+    line: usize,
+    position: u32,
+    word: &'a str,
+}
+
 /// Signs that a line was meant otherwise than it was read.
 #[derive(Default)]
 struct Doubts<'a> {
+    has_header: bool,
     moves: usize,
+    brackets: Brackets,
     /// Lines in free form that were split, but may be one name each.
     divided: Vec<&'a str>,
     /// What is wrong with the first bad line, unless that turns out to be a name.
@@ -190,6 +254,9 @@ impl<'a> Doubts<'a> {
         }
         if row.split == Split::Unusual && !row.text.contains([',', ';', '\t', '>', '"']) {
             self.spaced.get_or_insert((row.line, row.text));
+        }
+        if row.split == Split::Table {
+            self.brackets.weigh(row.line, from, to);
         }
         if row.split != Split::Arrows {
             return;
@@ -228,8 +295,16 @@ impl<'a> Doubts<'a> {
         builder.notes.extend(self.spaced.map(|(line, text)| {
             format!("line {line}: `{text}` was read as a move; if it is one name, put it in quotes")
         }));
+        builder.notes.extend(self.brackets.may_list().map(|line| {
+            format!("line {line}: the cell in brackets was read as one position, not as a list")
+        }));
+        let missing = MISSING.into_iter().find(|name| builder.names.find(name).is_some());
+        builder.notes.extend(missing.map(|name| {
+            format!("`{name}` was read as a position; if it stands for no move, leave it out")
+        }));
         builder.notes.extend(twins(&builder.names));
-        if let Some((line, [from, to])) = self.lonely.filter(|_| self.moves > 1) {
+        if let Some((line, [from, to])) = self.lonely.filter(|_| self.moves > 1 && !self.has_header)
+        {
             builder.notes.push(format!(
                 "line {line} was read as a move from `{from}` to `{to}`, which no other move \
                  touches; if it is a header, put # before it"

@@ -1,5 +1,6 @@
 //! Finite impartial games given by their moves.
 
+mod brackets;
 mod build;
 mod dot;
 mod draw;

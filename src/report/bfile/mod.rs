@@ -1,6 +1,8 @@
 //! Reading an OEIS b-file, and checking it against a game.
 
+mod data;
 mod derived;
+mod number;
 mod read;
 
 use std::ops::RangeInclusive;
@@ -48,6 +50,17 @@ pub enum BFileError {
     Line {
         /// Its number, from 1.
         line: usize,
+        /// Its beginning.
+        text: String,
+    },
+    /// Something among the terms of a DATA line is no term.
+    #[error("line {line}: `{text}` stands for a({index}), but is no whole number from 0 up")]
+    #[non_exhaustive]
+    Term {
+        /// Its line, from 1.
+        line: usize,
+        /// The number n of the term that should be there.
+        index: i128,
         /// Its beginning.
         text: String,
     },
@@ -122,7 +135,8 @@ impl BFile {
         })
     }
 
-    /// Reads lines of `n a(n)`, a table with such columns, or a DATA line, numbered from 0.
+    /// Reads lines of `n a(n)`, a table with such columns, or a DATA line. That is numbered from
+    /// its entry's offset if the text has one, and otherwise from 0.
     ///
     /// Blank lines and comments after `#` are passed over, and so are headings: lines before the
     /// first term that start with a letter. Tabs, commas or semicolons may stand for the space.
@@ -145,6 +159,15 @@ impl BFile {
             derived: None,
             notes: Vec::new(),
         }
+    }
+
+    fn push(&mut self, line: usize, term: u128) {
+        let step = usize::from(self.is_numbered);
+        let count = self.terms.len();
+        if self.line_marks.last().is_none_or(|&(at, first)| first + step * (count - at) != line) {
+            self.line_marks.push((count, line));
+        }
+        self.terms.push(term);
     }
 
     /// What the reader had to decide, such as to skip a row. Show these to the user.
