@@ -1,8 +1,7 @@
 //! `sprague graph`
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -13,7 +12,8 @@ use sprague::ErrorKind;
 use sprague::play::{self, Convention, Graph, GraphReader, Position, Solution};
 
 use super::numbers::{self, grouped};
-use super::{Failure, Global, Out, Outcome, failure, input, output};
+use super::output::Target;
+use super::{Budget, Failure, Global, Out, Outcome, failure, input, output};
 
 /// The widest that the column of names is padded.
 const NAME_WIDTH: usize = 32;
@@ -73,12 +73,15 @@ fn by_name<S: Serializer>(positions: &&[Position<'_>], serializer: S) -> Result<
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
+    let (path, dash) = (args.file.as_deref(), Path::new("-"));
+    let file = args.dot.as_deref().filter(|&dot| dot != dash);
+    let target = file.map(|file| Target::new(file, path.or(Some(dash)))).transpose()?;
     let graph = read(args)?;
     let solution = graph.solve(if args.misere { Convention::Misere } else { Convention::Normal });
     let positions = chosen(&solution, &args.position)?;
-    match args.dot.as_deref() {
-        Some(path) if path == Path::new("-") => return Ok(solution.write_dot(out)?),
-        Some(path) => write_dot(&solution, path).map_err(output::cannot_write(path))?,
+    match target {
+        Some(target) => target.write_with(|file| solution.write_dot(file))?,
+        None if args.dot.is_some() => return Ok(solution.write_dot(out)?),
         None => {}
     }
     let (position_count, move_count) = (graph.position_count(), graph.move_count());
@@ -107,17 +110,10 @@ fn read(args: &Args) -> Outcome<Graph> {
         ));
     }
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
-    if args
-        .dot
-        .as_ref()
-        .and_then(|dot| dot.canonicalize().ok())
-        .is_some_and(|dot| path.canonicalize().is_ok_and(|path| path == dot))
-    {
-        return Err(Failure::usage("--dot would overwrite the input; name another file"));
-    }
     let source = input::name(path);
-    let text = input::read_text(path)?;
-    let graph = reader(args).read(&text).map_err(|error| {
+    let memory = Budget { memory: args.memory }.bytes();
+    let input::Text { text, room } = input::read_text(path, memory, |_| 0)?;
+    let graph = reader(args).memory(room).read(&text).map_err(|error| {
         let advice = match error.kind() {
             ErrorKind::Memory => "; --memory raises that",
             _ => "",
@@ -132,16 +128,13 @@ fn read(args: &Args) -> Outcome<Graph> {
 fn reader(args: &Args) -> GraphReader<'static> {
     let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     let mut drawn = Instant::now();
-    let mut reader = GraphReader::new().on_progress(move |moves| {
+    let reader = GraphReader::new().on_progress(move |moves| {
         if drawn.elapsed() > REDRAW {
             bar.set_message(format!("{} moves read", grouped(moves)));
             drawn = Instant::now();
         }
         ControlFlow::Continue(())
     });
-    if let Some(bytes) = args.memory {
-        reader = reader.memory(bytes as u64);
-    }
     match args.time {
         Some(time) => reader.time(time),
         None => reader,
@@ -159,12 +152,6 @@ fn chosen<'a>(solution: &'a Solution<'_>, names: &[String]) -> Outcome<Vec<Posit
             .ok_or_else(|| Failure::usage(format!("no position is called `{name}`")))
     };
     names.iter().collect::<indexmap::IndexSet<_>>().into_iter().map(find).collect()
-}
-
-fn write_dot(solution: &Solution<'_>, path: &Path) -> io::Result<()> {
-    let mut file = BufWriter::new(File::create(path)?);
-    solution.write_dot(&mut file)?;
-    file.flush()
 }
 
 /// A name, in quotes if it could be taken for two or would upset a terminal.

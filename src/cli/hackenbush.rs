@@ -8,7 +8,7 @@ use sprague::partizan::{self, Edge, Games, Picture, Player, Solution};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
-use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted, read_text};
+use super::partizan::{Limits, explain, failure, is_interrupted, read_text, svg_target};
 use super::{Global, Out, Outcome, input, output};
 
 /// The longest value that is printed without --json or --full.
@@ -52,7 +52,7 @@ pub struct Args {
 type Cuts = Result<[Vec<usize>; 2], String>;
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    check_svg_name(args.svg.as_deref())?;
+    let drawing = svg_target(args.svg.as_deref(), Some(&args.file))?;
     let mut games = args.limits.games();
     let edge_bytes = if args.svg.is_some() { DRAWN_EDGE_BYTES } else { EDGE_BYTES };
     let text = read_text(&args.file, edge_bytes, &mut games)?;
@@ -69,8 +69,8 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         )
     });
     // The drawing is made first, so that a picture too hard to solve still gets one.
-    if let Some(path) = &args.svg {
-        output::write_file(path, picture.to_svg(&[], &[]))?;
+    if let Some(drawing) = drawing {
+        drawing.write(picture.to_svg(&[], &[]))?;
     }
 
     let progress = args.limits.watch(&mut games, is_interrupted);
@@ -89,11 +89,11 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     });
     drop(progress);
 
-    if let Some(path) = &args.svg {
+    if let Some(drawing) = drawing {
         let marked = cuts.as_ref().map(|cuts| cuts.concat()).unwrap_or_default();
         let value = value.as_ref().map(|value| format!("value {value}")).unwrap_or_default();
         let key = if marked.is_empty() { "" } else { "winning cuts are highlighted" };
-        output::write_file(path, picture.to_svg(&[&value, meaning(outcome), key], &marked))?;
+        drawing.write(picture.to_svg(&[&value, meaning(outcome), key], &marked))?;
     }
     if global.json {
         let listed = |numbers: &[usize]| -> Value {

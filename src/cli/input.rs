@@ -7,6 +7,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use indicatif::DecimalBytes;
 
 use super::{Failure, Outcome};
 
@@ -21,30 +22,58 @@ pub fn name(path: &Path) -> Cow<'_, str> {
     if path == Path::new("-") { "standard input".into() } else { path.to_string_lossy() }
 }
 
-/// The text of a file, or of standard input for `-`, with no byte-order mark and LF line ends.
-pub fn read_text(path: &Path) -> Outcome<String> {
-    let text = read_bytes(path).and_then(|bytes| decode(&bytes));
-    text.map_err(|problem| Failure::usage(format!("cannot read {}: {problem}", name(path))))
+/// A file's text, and the memory that is left beside it.
+pub struct Text {
+    pub text: String,
+    pub room: u64,
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let check = |size: u64| match size > MAX_BYTES {
-        true => Err(io::Error::other("it is larger than 2 GiB")),
-        false => Ok(()),
+/// The text of a file, or of standard input for `-`, with no byte-order mark and LF line ends.
+///
+/// It is refused unless it fits in `memory`, together with the bytes that the caller will
+/// `make_of` it. No more of it is read than could fit.
+pub fn read_text(path: &Path, memory: u64, make_of: impl FnOnce(&str) -> u64) -> Outcome<Text> {
+    let unreadable = |problem| Failure::usage(format!("cannot read {}: {problem}", name(path)));
+    let too_large = |needs: String| {
+        let (name, limit) = (name(path), DecimalBytes(memory));
+        Failure::usage(format!(
+            "{name} needs {needs} of memory, and the limit is {limit}; --memory raises that"
+        ))
     };
+    let about = |bytes| too_large(format!("about {}", DecimalBytes(bytes)));
+    // A file's bytes and its text are both held for a while.
+    let most = MAX_BYTES.min(memory / 2);
+    let bytes = match read_bytes(path, most).map_err(unreadable)? {
+        Ok(bytes) => bytes,
+        Err(size) if size.unwrap_or(most + 1) > MAX_BYTES => {
+            return Err(unreadable(io::Error::other("it is larger than 2 GiB")));
+        }
+        Err(Some(size)) => return Err(about(2 * size)),
+        Err(None) => return Err(too_large(format!("over {}", DecimalBytes(memory)))),
+    };
+    let text = decode(&bytes).map_err(unreadable)?;
+    drop(bytes);
+    let needed = text.len() as u64 + make_of(&text);
+    let room = memory.checked_sub(needed).ok_or_else(|| about(needed))?;
+    Ok(Text { text, room })
+}
+
+/// The bytes of a file or, if they are more than `most`, its size. A pipe tells none.
+fn read_bytes(path: &Path, most: u64) -> io::Result<Result<Vec<u8>, Option<u64>>> {
     let mut bytes = Vec::new();
     let source: Box<dyn Read> = if path == Path::new("-") {
         Box::new(io::stdin())
     } else {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        check(size)?;
+        if size > most {
+            return Ok(Err(Some(size)));
+        }
         bytes.try_reserve_exact(size as usize)?;
         Box::new(file)
     };
-    source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    check(bytes.len() as u64)?;
-    Ok(bytes)
+    source.take(most + 1).read_to_end(&mut bytes)?;
+    Ok(if bytes.len() as u64 > most { Err(None) } else { Ok(bytes) })
 }
 
 fn decode(bytes: &[u8]) -> io::Result<String> {

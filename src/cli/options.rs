@@ -43,6 +43,11 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// The bytes that were given, or else the default.
+    pub fn bytes(self) -> u64 {
+        self.memory.map_or_else(|| Settings::default().budget(), |bytes| bytes as u64)
+    }
+
     pub fn settings(self, global: &Global) -> Settings {
         self.memory.map_or(global.settings(), |bytes| global.settings().memory(bytes as u64))
     }

@@ -11,6 +11,7 @@ use sprague::partizan::{Error, ErrorKind, Games};
 
 use super::failure::note;
 use super::numbers::{self, grouped};
+use super::output::Target;
 use super::{Failure, Outcome, input, interrupt};
 
 /// How long to work when no time is given.
@@ -81,20 +82,9 @@ impl Limits {
 /// The text of a file, each line of which will take `line_bytes` more. All that comes off the
 /// memory that `games` may use.
 pub fn read_text(path: &Path, line_bytes: u64, games: &mut Games) -> Outcome<String> {
-    let limit = games.memory_limit();
-    let rest = |bytes: u64| {
-        limit.checked_sub(bytes).ok_or_else(|| {
-            let (name, bytes, limit) =
-                (input::name(path), DecimalBytes(bytes), DecimalBytes(limit));
-            Failure::usage(format!(
-                "{name} needs about {bytes} of memory, and the limit is {limit}; --memory raises it"
-            ))
-        })
-    };
-    // A file's bytes and its text are both held for a while.
-    rest(path.metadata().map_or(0, |file| file.len().saturating_mul(2)))?;
-    let text = input::read_text(path)?;
-    games.limit_memory(rest(text.len() as u64 + line_bytes * text.lines().count() as u64)?);
+    let lines = |text: &str| line_bytes * text.lines().count() as u64;
+    let input::Text { text, room } = input::read_text(path, games.memory_limit(), lines)?;
+    games.limit_memory(room);
     Ok(text)
 }
 
@@ -133,8 +123,11 @@ pub fn failure(error: &Error, message: impl Display) -> Failure {
     }
 }
 
-/// Refuses a name that promises another format, before any work is done.
-pub fn check_svg_name(path: Option<&Path>) -> Outcome {
+/// The file for a drawing, if one is wanted. A name that promises another format is refused.
+pub fn svg_target<'a>(
+    path: Option<&'a Path>,
+    input: Option<&'a Path>,
+) -> Outcome<Option<Target<'a>>> {
     match path {
         Some(path) if !path.extension().is_some_and(|end| end.eq_ignore_ascii_case("svg")) => {
             Err(Failure::usage(format!(
@@ -142,6 +135,6 @@ pub fn check_svg_name(path: Option<&Path>) -> Outcome {
                 path.display()
             )))
         }
-        _ => Ok(()),
+        _ => path.map(|path| Target::new(path, input)).transpose(),
     }
 }

@@ -1,13 +1,13 @@
 //! `sprague plot`
 
 use std::io::Write;
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
-use sprague::Run;
 use sprague::report::{Spectrum, View};
 
 use super::numbers::{self, grouped};
+use super::output::Target;
 use super::patience::{self, Patience};
 use super::{Failure, Global, Out, Outcome, Source, output};
 
@@ -73,19 +73,14 @@ impl Args {
     }
 
     /// Refuses a file that cannot or must not be written, before any work is done.
-    fn check_file(&self, global: &Global) -> Outcome {
+    fn target(&self) -> Outcome<Target<'_>> {
         let (file, name) = (&self.file, self.file.display());
-        let place = |path: &PathBuf| path::absolute(path).ok();
         let problem = if !self.ends_in("png") && !self.ends_in("svg") {
             "it must end in .png or .svg"
         } else if file.parent().is_some_and(|at| !at.as_os_str().is_empty() && !at.is_dir()) {
             "its folder does not exist"
-        } else if self.source.table.as_ref().is_some_and(|table| place(table) == place(file))
-            || file.is_file() && Run::load(file, &global.settings()).is_ok()
-        {
-            "it is a table of nim-values, which the picture would destroy"
         } else {
-            return Ok(());
+            return Target::new(file, self.source.table.as_deref());
         };
         Err(Failure::usage(format!("cannot write {name}: {problem}")))
     }
@@ -97,15 +92,18 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         (kind, None) => kind.unwrap_or(Kind::Values),
         _ => return Err(Failure::usage("--width goes with --kind wrap; for pixels, use --size")),
     };
-    args.check_file(global)?;
+    let target = args.target()?;
     let (mut run, last) = args.source.open_to(args.last, global)?;
     // A table that has just been made may be the same file under another name.
-    args.check_file(global)?;
+    target.check()?;
     let usual = if let Kind::Phase = kind { *Spectrum::latest(last).start() } else { 0 };
     let first = args.from.unwrap_or(usual);
     let mut view = View::new(first..=last, args.size);
     if let Some(title) = &args.title {
         view = view.title(title);
+    }
+    if args.ends_in("png") {
+        view.afford_png(&run)?;
     }
     let watch = args.patience.watch(&mut run, Some(last));
     let picture = match kind {
@@ -114,13 +112,15 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         Kind::Wrap => view.wrapped(&mut run, args.width),
         Kind::Phase => view.phases(&mut run),
     };
-    drop(watch);
+    let game = run.game().clone();
+    // The file is made in the memory that the values took.
+    drop((watch, run));
 
     let picture = picture.map_err(patience::explain)?;
     let bytes =
         if args.ends_in("png") { picture.to_png()? } else { picture.to_svg()?.into_bytes() };
-    output::write_file(&args.file, bytes)?;
-    let (game, name) = (run.game(), args.file.display().to_string());
+    target.write(bytes)?;
+    let name = args.file.display().to_string();
     if global.json {
         let game = game.to_string();
         let answer = json!({"game": game, "last_heap": last, "file": name, "first_heap": first});

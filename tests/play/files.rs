@@ -15,6 +15,8 @@ fn every_way_to_write_a_picture_reads_alike() {
         ",u,v,Color\n0,ground,a,blue\n1,a,b,red",
         "My stalk\n\nEdge colour;note;Source;Target\nB;;Ground;joint #1\nR;x, y;joint #1;b",
         "My stalk\nfrom to colour\nground a blue # first\na b red",
+        "My first stalk\nground a blue\na b red",
+        "Stalk, week 3\n\nground,a,blue\na,b,red",
         "ground\tupper arm\tblue\nupper arm\thand\tred\nupper arm",
     ] {
         let ended = piped(&["hackenbush", "-"], text);
@@ -22,6 +24,10 @@ fn every_way_to_write_a_picture_reads_alike() {
     }
     let late_header = piped(&["hackenbush", "-"], "ground a blue\nfrom to colour\na b red");
     assert!(late_header.stderr.contains("line 2"), "an edge is never taken for a title");
+    for bad in ["ground a bleu", "Ground x bleu", "a c", "upper arm hand red"] {
+        let ended = piped(&["hackenbush", "-"], &format!("{bad}\nground a blue"));
+        assert!(ended.code == Some(2) && ended.stderr.contains("line 1"), "{bad}");
+    }
 }
 
 #[test]
@@ -51,6 +57,42 @@ fn a_huge_file_is_refused_by_its_size() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(3 << 30).unwrap();
     assert!(failure(2, &["graph", file.path().to_str().unwrap()]).contains("larger than 2 GiB"));
+    file.as_file().set_len(1 << 30).unwrap();
+    let path = file.path().to_str().unwrap();
+    for command in [&["graph"][..], &["hackenbush"], &["verify", "kayles", "--bfile"]] {
+        let said = failure(2, &[command, &[path, "--memory", "20MB"]].concat());
+        assert!(said.contains("needs about 2.15 GB"), "{said}");
+    }
+    let said = piped(&["graph", "--memory", "1MB"], &"a b\n".repeat(200_000)).stderr;
+    assert!(said.contains("standard input needs over 1.00 MB"), "{said}");
+}
+
+#[test]
+fn no_drawing_destroys_an_input_or_a_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["in.svg", "link.svg", "table.svg"].map(|name| folder.path().join(name));
+    let [input, link, table] = paths.each_ref().map(|path| path.to_str().unwrap());
+    stdout(&["run", "0.6", "-n", "99", "--table", table]);
+    let stored = std::fs::read(table).unwrap();
+    std::fs::write(input, "").unwrap();
+    std::fs::hard_link(input, link).unwrap();
+    for (text, command) in [
+        ("ground a blue", &["hackenbush", input, "--svg"][..]),
+        ("{1|0}", &["eval", "--file", input, "--thermograph"]),
+        ("a b", &["graph", input, "--dot"]),
+    ] {
+        std::fs::write(input, text).unwrap();
+        for (target, cause) in [(input, "the input"), (link, "the input"), (table, "is a table")] {
+            assert!(failure(2, &[command, &[target]].concat()).contains(cause), "{command:?}");
+        }
+        assert_eq!(std::fs::read_to_string(input).unwrap(), text);
+    }
+    assert_eq!(std::fs::read(table).unwrap(), stored);
+    for old in ["", "x", &"an old drawing ".repeat(1000)] {
+        std::fs::write(input, old).unwrap();
+        stdout(&["eval", "{1|0}", "--thermograph", input]);
+        assert!(std::fs::read_to_string(input).unwrap().contains("<svg"));
+    }
 }
 
 #[test]

@@ -26,6 +26,8 @@ fn files_read_as_they_are_really_saved() {
                 .map(|line| format!("me;{}\n", line.replace(' ', ";")))
                 .collect::<String>()
         ),
+        format!(",0\n{}", clean.replace(' ', ",")),
+        clean.replace('\n', "E+00\n"),
         format!(",value\n{}", clean.replace(' ', ",")),
         clean.lines().map(|line| format!("{}, ", line.split_once(' ').unwrap().1)).collect(),
     ] {
@@ -64,6 +66,11 @@ fn a_pasted_data_line_is_checked() {
         "0, 1, 2, 3, 1,\n4, 3, 2, 1, 4",
         "0, 1, 2, 3,\n1, 4, 3, 2,\n1, 4, ...",
         "[0, 1, 2, 3, 1, 4, 3, 2, 1, 4]",
+        "0, 1, 2, 3, 1, 4, 3, 2, 1, 4, etc.",
+        "0, 1, 2, 3, 1, 4, 3, 2, 1, 4 (list; graph; refs; listen; history; text; internal format)",
+        "A002186 Kayles\n0, 1, 2, 3, 1, 4, 3, 2, 1, 4\n(list; graph; refs)\nOFFSET\n0,3\nCOMMENTS",
+        "A002186: 0, 1, 2, 3, 1, 4, 3, 2, 1, 4",
+        "A002186 ,0,1,2,3,1,4,3,2,\n1,4",
         "%I A1\n%S A1 0,1,2,3,1,\n%T A1 4,3,2,1,4\n%N A1 Kayles",
     ] {
         assert!(check("kayles", text).1.contains("all 10 terms match"), "{text}");
@@ -71,12 +78,39 @@ fn a_pasted_data_line_is_checked() {
         assert!(code == 1 && said.contains("a(7) is 7"), "{said}");
     }
     assert!(check("kayles", "0, 1, 2,\n3, 1, 9").1.contains("line 2: a(5) is 9"));
+    for (text, code, expected) in [
+        ("0, 0, 5, 5, 9, 9, etc.", 1, "a(1) is 0, but heap 1"),
+        ("0, 0, etc.", 1, "a(1) is 0, but heap 1"),
+        ("0,1,2,3,1,4,3,2,l,4", 2, "`l` stands for a(8)"),
+        ("0,1,2,3,l,\n4,3,2,1,4", 2, "`l` stands for a(4)"),
+        ("O,1,2,3,1,4,\n3,2,1,4", 2, "line 1"),
+        ("Moves: 1, 2, 3\n0, 1, 2, 3, 1", 0, "all 5 terms"),
+        ("a = [0, 1, 2, 3, 1]", 0, "all 5 terms"),
+        ("%S A1 1,2,3,1,4\n%O A1 1,2", 0, "heaps 1 to 5"),
+        ("1, 2, 3, 1, 4\nOFFSET 1,2", 0, "heaps 1 to 5"),
+    ] {
+        let (ended, said) = check("kayles", text);
+        assert!(ended == code && said.contains(expected), "{text}: {said}");
+    }
+}
+
+#[test]
+fn terms_that_pass_the_budget_are_refused() {
+    let text = printed("values kayles -n 1e6 --format bfile");
+    let (code, said) = check("kayles --memory 20MB", &text);
+    assert!(code == 2 && said.contains("--memory raises"), "{said}");
+    assert_eq!(check("kayles --memory 60MB", &text).0, 0);
 }
 
 #[test]
 fn a_row_that_a_spreadsheet_broke_is_named() {
     let (code, said) = check("kayles", "n,value\n0,0\n1,1\n#REF!,2\n");
     assert!(code == 0 && said.contains("warning") && said.contains("line 4, `#REF!,2`"), "{said}");
+    for error in ["#BEZUG!", "#¿NOMBRE?", "#ДЕЛ/0!", "#N/D", "#NV"] {
+        let said = check("kayles", &format!("n;value\n0;0\n1;1\n{error};3\n")).1;
+        assert!(said.contains(&format!("line 4, `{error};3`, was skipped")), "{said}");
+    }
+    assert!(!check("kayles", "#Done!\n0 0\n1 1").1.contains("warning"));
 }
 
 #[test]

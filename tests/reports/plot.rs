@@ -66,6 +66,8 @@ fn bad_requests_fail_before_any_work() {
         ("-n 1e10 --size 10x10", "a.png", "640x360"),
         ("-n 1e10 --width 0", "a.png", "a row holds"),
         ("-n 1e10 --width 9 --kind histogram", "a.png", "--size"),
+        ("-n 1e10 --size 6000x6000 --memory 200MB", "a.png", "a PNG of 6000x6000"),
+        ("-n 1e5 --size 6000x6000 --memory 50MB", "a.svg", "a drawing of"),
         ("-n 1e18", "a.png", "10^11"),
     ] {
         let line = format!("plot 0.6 {options} -o");
@@ -79,8 +81,12 @@ fn bad_requests_fail_before_any_work() {
 #[test]
 fn a_solved_game_is_drawn_from_its_period() {
     for kind in ["values", "histogram", "wrap"] {
-        for game in ["kayles -n 1e18", "lasker -n 1e11", "dawson --from 1e17 -n 100000000000000099"]
-        {
+        for game in [
+            "kayles -n 1e18",
+            "sub:1..1e9 -n 1e15",
+            "lasker -n 1e11",
+            "dawson --from 1e17 -n 100000000000000099",
+        ] {
             let texts = contents(&format!("{game} --kind {kind}"), "rect").0;
             assert!(texts.len() > 4 && !texts.concat().contains("mean"), "{texts:?}");
         }
@@ -107,4 +113,14 @@ fn a_table_names_its_game_and_is_never_drawn_over() {
     assert_eq!(common::json(&["play", "--table", table, "3", "5"])["value"], 2 ^ 1);
     let bfile = folder.write("b.txt", "0, 0, 1, 2, 0, 1");
     assert!(common::stdout(&["verify", "--table", table, "--bfile", &bfile]).contains("Officers"));
+}
+
+#[test]
+fn the_name_of_an_axis_clears_its_longest_label() {
+    let svg = String::from_utf8(plot("nim -n 1e15 --kind histogram", "a.svg")).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let is_name = |node: &roxmltree::Node| {
+        node.has_tag_name("text") && node.text().is_some_and(|text| text.contains("logarithmic"))
+    };
+    assert_eq!(document.descendants().find(is_name).unwrap().attribute("x"), Some("12"));
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use sprague::partizan::{Answer, Calculator};
 
 use super::failure::note;
-use super::partizan::{Limits, check_svg_name, explain, failure, is_interrupted, read_text};
+use super::partizan::{Limits, explain, failure, is_interrupted, read_text, svg_target};
 use super::{Failure, Global, Out, Outcome, input, interrupt, output};
 
 const SYNTAX: &str = "\
@@ -58,7 +58,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
-    check_svg_name(args.thermograph.as_deref())?;
+    let input = args.file.as_deref().or(args.expression.is_none().then_some(Path::new("-")));
+    let drawing = svg_target(args.thermograph.as_deref(), input)?;
     let mut calculator = Calculator::with_games(args.limits.games());
     calculator.use_names(args.names);
     let (limits, json) = (&args.limits, global.json);
@@ -71,13 +72,13 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
         (None, None) if io::stdin().is_terminal() => prompt::run(&mut session)?,
         (None, None) => session.file(Path::new("-"))?,
     }
-    let Some(path) = &args.thermograph else { return Ok(()) };
+    let Some(drawing) = drawing else { return Ok(()) };
     let answer = session.last.ok_or_else(|| Failure::usage("there is no value to draw"))?;
     let _progress = limits.watch(session.calculator.games(), is_interrupted);
     let thermograph = session.calculator.thermograph(&answer).map_err(|error| {
         failure(&error, format_args!("there is no thermograph: {}", explain(&error)))
     })?;
-    output::write_file(path, thermograph.to_svg(answer.text()))
+    drawing.write(thermograph.to_svg(answer.text()))
 }
 
 struct Session<'a> {

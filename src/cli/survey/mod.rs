@@ -162,17 +162,19 @@ fn survey(args: &Args, global: &Global) -> Outcome<Findings> {
 
 fn games(args: &Args) -> Outcome<GameList> {
     let mut list = GameList::default();
+    let read = |path: &Path| input::read_text(path, args.budget.bytes(), |_| 0);
     for pattern in &args.patterns {
         let path = Path::new(pattern);
         if pattern == "-" || (path.is_file() && pattern.parse::<Game>().is_err()) {
-            list.add_file(&input::read_text(path)?)?;
+            list.add_file(&read(path)?.text)?;
         } else {
             list.add(pattern)?;
         }
     }
     for path in &args.file {
-        list.add_file(&input::read_text(path)?)?;
+        list.add_file(&read(path)?.text)?;
     }
+    list.notes().iter().for_each(|text| note(format_args!("note: {text}")));
     for (text, reason) in list.unreadable().take(NAMED) {
         note(format!("warning: skipping `{text}`: {reason}"));
     }

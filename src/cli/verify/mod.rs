@@ -53,7 +53,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Outcome {
     match (&args.game, &args.bfile, &args.table) {
         (game, Some(file), table) => {
             let source = Source { game: game.clone(), table: table.clone(), budget: args.budget };
-            bfile::run(&source, file, args.from, &args.listed, global, out)
+            bfile::run(source, file, args.from, &args.listed, global, out)
         }
         (_, _, Some(table)) => check_table(args, table, global, out),
         _ => Err(Failure::usage("say what to check: --table PATH, or a game and --bfile FILE")),

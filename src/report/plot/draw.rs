@@ -205,8 +205,10 @@ impl Axis {
 
     /// About the width in pixels of the longest label.
     fn label_width(&self) -> u32 {
-        let highest = self.span.start.max(self.span.end).floor();
-        8 * self.label(highest).len().min(11) as u32
+        let highest = self.label(self.span.start.max(self.span.end).floor());
+        // Below a label such as 1e12 there may be a longer one, written in full.
+        let characters = if highest.contains('e') { "100,000,000".len() } else { highest.len() };
+        8 * characters as u32
     }
 
     fn label(&self, place: f64) -> String {

@@ -5,7 +5,7 @@ use std::io;
 use plotters::prelude::{BitMapBackend, SVGBackend};
 
 use super::draw::{LEFT, TOP, draw};
-use super::figure::Figure;
+use super::figure::{Figure, Raster};
 use crate::{Error, Result};
 
 /// A PNG is drawn on about this many pixels at most, and shrunk, which smooths its text and marks.
@@ -15,8 +15,17 @@ fn failed(error: impl ToString) -> Error {
     Error::io("cannot draw the picture")(io::Error::other(error.to_string()))
 }
 
+fn zoom(size: (u32, u32)) -> u32 {
+    (DRAWN_PIXELS / (size.0 * size.1)).isqrt().clamp(1, 3)
+}
+
+/// The memory that [`png`] takes: the figure's raster, the enlarged drawing and the shrunk one.
+pub(super) fn png_bytes(size: (u32, u32)) -> u64 {
+    Raster::size_in_bytes(size) * u64::from(2 + zoom(size).pow(2))
+}
+
 pub(super) fn png(figure: &Figure, size: (u32, u32)) -> Result<Vec<u8>> {
-    let zoom = (DRAWN_PIXELS / (size.0 * size.1)).isqrt().clamp(1, 3);
+    let zoom = zoom(size);
     let (factor, stride) = (zoom as usize, 3 * (size.0 * zoom) as usize);
     let mut large = vec![0xff; stride * (size.1 * zoom) as usize];
     if let Some(raster) = &figure.raster {

@@ -72,6 +72,10 @@ pub(super) struct Raster {
 }
 
 impl Raster {
+    pub fn size_in_bytes(size: (u32, u32)) -> u64 {
+        3 * u64::from(size.0) * u64::from(size.1)
+    }
+
     /// Stretches a grid over `size`, with its row 0 at the top.
     pub fn new(
         size: (u32, u32),

@@ -133,15 +133,29 @@ impl View {
         self.draw(run, Scene::phases)
     }
 
+    /// Refuses a picture whose [PNG](Picture::to_png) would not fit in the run's budget, so that
+    /// no heap is computed in vain.
+    ///
+    /// # Errors
+    /// If it would not, or if the size is out of range.
+    pub fn afford_png(&self, run: &Run) -> Result<()> {
+        let (width, height) = self.checked_size()?;
+        run.afford(encode::png_bytes(self.size), || format!("a PNG of {width}x{height} pixels"))
+    }
+
+    fn checked_size(&self) -> Result<(u32, u32)> {
+        if !(640..=6000).contains(&self.size.0) || !(360..=6000).contains(&self.size.1) {
+            return Err(Error::Refused("a picture measures from 640x360 to 6000x6000".into()));
+        }
+        Ok(self.size)
+    }
+
     fn draw<'a>(
         &self,
         run: &'a mut Run,
         figure: impl FnOnce(Scene<'a>) -> Result<Figure>,
     ) -> Result<Picture> {
-        let (size, first, last) = (self.size, *self.heaps.start(), *self.heaps.end());
-        if !(640..=6000).contains(&size.0) || !(360..=6000).contains(&size.1) {
-            return Err(Error::Refused("a picture measures from 640x360 to 6000x6000".into()));
-        }
+        let (size, first, last) = (self.checked_size()?, *self.heaps.start(), *self.heaps.end());
         if first > last {
             return Err(Error::Refused(format!(
                 "the first heap, {first}, is past the last, {last}"

@@ -56,6 +56,14 @@ impl<'a> Scene<'a> {
         Ok(Self { run, first, last, area, stats })
     }
 
+    /// Refuses a grid of these bins, with so many copies of it and its pixels, if it does not fit.
+    fn afford(&self, x: Bins, y: Bins, copies: u64) -> Result<()> {
+        let cells = (x.count * y.count * size_of::<[u64; 2]>()) as u64;
+        let (width, height) = self.area;
+        let what = || format!("a drawing of {width}x{height} pixels within its axes");
+        self.run.afford(copies * cells + Raster::size_in_bytes(self.area), what)
+    }
+
     fn heaps(&self) -> RangeInclusive<u64> {
         self.first..=self.last
     }
@@ -129,6 +137,8 @@ impl<'a> Scene<'a> {
     pub fn values(mut self) -> Result<Figure> {
         let (verdict, mask, origin) = (self.verdict()?, self.mask(), self.origin());
         let (x, y) = (Bins::new(self.heaps(), self.area.0 / 2), self.rows()?);
+        // Counting by the period keeps a second grid.
+        self.afford(x, y, 2)?;
         let counts = Counts::of_heaps(self.run, self.last, x, y, mask)?;
         let shown = Bins { first: x.first - origin, ..x };
         let across = Axis::linear(less("heap", origin), shown.whole_span());
@@ -231,6 +241,7 @@ impl<'a> Scene<'a> {
         let width = width.or(period).unwrap_or((self.last - self.first).isqrt() + 1);
         let x = Bins::new(0..=width - 1, self.area.0);
         let y = Bins::new(self.first / width..=self.last / width, self.area.1);
+        self.afford(x, y, 1)?;
         let cells = grid::sample(self.run, self.first..=self.last, width, (x, y))?;
         let lowest = cells.iter().flatten().copied().min().unwrap_or(0);
         let rise = cells.iter().flatten().map(|value| value - lowest).fold(1, u64::max);
@@ -280,7 +291,9 @@ impl<'a> Scene<'a> {
             return Ok(figure);
         }
         let columns = self.area.0 / 4;
-        let mut counts = Counts::empty(Bins::new(1..=columns.into(), columns), y, mask);
+        let x = Bins::new(1..=columns.into(), columns);
+        self.afford(x, y, 1)?;
+        let mut counts = Counts::empty(x, y, mask);
         for (heap, value) in self.heaps().zip(self.run.values(self.first..=self.last)?) {
             counts.add((phase(heap) * f64::from(columns)) as usize, heap, value as u64, 1);
         }
