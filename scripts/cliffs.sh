@@ -1,38 +1,68 @@
 #!/usr/bin/env bash
-# Looks for games on which the automatic choice of engine loses to a forced one, or to ogsolve.
+# Looks for games on which the automatic choice takes over 1.3 times a forced engine's time, or is
+# under 5 times as fast as ogsolve. It needs an idle machine, and takes about 15 seconds a game.
 #
-#     scripts/cliffs.sh [LAST_HEAP]      32768 by default, which takes a few minutes
+#     scripts/cliffs.sh [GAME...]
 #
-# It times the three-digit games that have no period by heap 8,000, one of each set of cousins, and
-# Grundy's game, on one thread. ogsolve is left out if it is not on PATH. Each figure is a single
-# run, so time a flagged game again before believing it.
+# By default it takes forty of the open four-digit forms in results/census-1.csv, evenly spread from
+# the fewest rare heaps to the most. Each runs on one thread, to a heap that takes a second or two.
+# A rival is stopped once it cannot be a cliff, which is shown as "-". ogsolve is left out if it is
+# not on PATH. Each figure is a single run, so time a flagged game again before believing it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C
 
-last=${1:-32768}
-games="0.004 0.005 0.006 0.007 0.014 0.015 0.016 0.024 0.026 0.034 0.036 0.054 0.064 0.104 0.106 0.114
-    0.125 0.126 0.127 0.135 0.136 0.14 0.142 0.143 0.146 0.16 0.161 0.162 0.163 0.164 0.165 0.166
-    0.167 0.172 0.174 0.204 0.205 0.206 0.207 0.224 0.244 0.245 0.264 0.314 0.324 0.334 0.336 0.342
-    0.344 0.346 0.354 0.356 0.36 0.362 0.364 0.366 0.37 0.371 0.374 0.376 0.377 0.404 0.414 0.416
-    0.444 0.454 0.56 0.564 0.604 0.606 0.74 0.744 0.76 0.764 0.774 0.776 grundy"
-cargo build --release --quiet
+if [[ -z ${SPRAGUE:-} ]]; then
+    cargo build --release --quiet
+fi
+sprague=${SPRAGUE:-target/release/sprague}
 
-seconds() {
-    local TIMEFORMAT=%R
-    { time "$@" >/dev/null 2>&1; } 2>&1
+sample() {
+    awk -F, '
+        NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
+        $column["status"] == "none" && length($column["shortest_cousin"]) == 6 &&
+            !seen[$column["standard_form"]]++ { print $column["rare_heaps"], $column["shortest_cousin"] }
+    ' results/census-1.csv | sort -n |
+        awk '{ game[NR] = $2 } END { for (i = 0; i < 40; i++) print game[1 + int((i + 0.5) * NR / 40)] }'
 }
 
-echo "game auto dense sparse ogsolve"
-for game in $games; do
-    row=$game
-    for engine in auto dense sparse; do
-        row+=" $(seconds target/release/sprague stats "$game" -n "$last" --threads 1 --engine "$engine")"
+# milliseconds LIMIT COMMAND...: prints how long the command takes, or "-" if that is over the limit.
+milliseconds() {
+    local limit=$1 start=${EPOCHREALTIME/./} status=0
+    shift
+    timeout --signal=KILL --foreground "${limit}e-3" "$@" >/dev/null 2>&1 || status=$?
+    case $status in
+        0) echo $(((${EPOCHREALTIME/./} - start) / 1000)) ;;
+        137) echo - ;;
+        *) echo "cliffs.sh: $* failed" >&2 && return 1 ;;
+    esac
+}
+
+# ours LIMIT ENGINE: the same for the present game and last heap.
+ours() {
+    milliseconds "$1" "$sprague" stats "$game" -n "$last" --threads 1 --engine "$2"
+}
+
+if (($# == 0)); then
+    mapfile -t games < <(sample)
+    set -- "${games[@]}"
+fi
+echo "game last_heap auto_ms dense_ms sparse_ms ogsolve_ms"
+for game in "$@"; do
+    last=32768
+    # The time of a game whose period is found stops growing.
+    while auto=$(ours 600000 auto) && ((auto < 1000 && last < 1 << 30)); do
+        last=$((auto < 120 ? 3 * last : 3 * last / 2))
     done
-    if [ "$game" != grundy ] && command -v ogsolve >/dev/null; then
-        row+=" $(for method in naive rc2; do
-            seconds ogsolve "$game" -n "$last" -m "$method"
-        done | sort -n | head -n 1)"
+    dense=$(ours "$auto" dense) sparse=$(ours "$auto" sparse) peer=-
+    if command -v ogsolve >/dev/null; then
+        peer=$(milliseconds $((5 * auto)) ogsolve "$game" -n "$last" -m rc2)
+        if [[ $peer == - ]] && ((last < 1 << 19)); then
+            peer=$(milliseconds $((5 * auto)) ogsolve "$game" -n "$last" -m naive)
+        fi
     fi
-    echo "$row"
-done | awk '{ slow = $2 > 1.3 * $3 || $2 > 1.3 * $4 || ($5 && $2 > $5); print $0 (slow ? "  <- cliff" : "") }'
+    echo "$game $last $auto $dense $sparse $peer" | awk '{
+        cliff = ($4 != "-" && $3 > 1.3 * $4) || ($5 != "-" && $3 > 1.3 * $5) || $6 != "-"
+        print $0 (cliff ? "  <- cliff" : "")
+    }'
+done
