@@ -5,7 +5,7 @@
 #     scripts/periods.sh 4.404 0.106  the ones that take minutes and hours
 #
 # Each game runs in a window table under $TABLES (default target/periods), so that a stopped run
-# goes on where it was. The time shown is that of the last sitting.
+# goes on where it was. The time shown leaves out the work before a stop.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

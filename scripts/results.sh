@@ -13,17 +13,17 @@ if [[ -z ${SPRAGUE:-} ]]; then
     cargo build --release
 fi
 sprague() { "${SPRAGUE:-target/release/sprague}" "$@" "${options[@]}"; }
-mkdir -p "$out"/{survey,further,b-files,pictures}
+mkdir -p "$out"/{b-files,pictures}
 
 sprague survey '0.???' '4.???' --limit "$limit" --out "$work"
-cp "$work"/survey.{csv,json,md} "$out/survey"
+cp "$work/survey.csv" "$out/survey.csv"
 
 # These go on from the tables of the first survey.
 awk -F, -v few="$few" '
     NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
     $column["status"] != "proved" && $column["rare_heaps"] <= few { print $column["game"] }
-' "$out/survey/survey.csv" | sprague survey - --limit "$further" --out "$work"
-cp "$work"/survey.{csv,json,md} "$out/further"
+' "$out/survey.csv" | sprague survey - --limit "$further" --out "$work"
+cp "$work/survey.csv" "$out/further.csv"
 
 while read -r game entry; do
     file=$out/b-files/$game.txt

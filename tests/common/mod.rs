@@ -3,9 +3,17 @@
 #![allow(dead_code, reason = "each test file uses its own share of these")]
 
 use std::process::Command;
+use std::sync::{Arc, Once};
 
 /// The program, ready to be given arguments.
 pub fn program() -> Command {
+    // A shell's background job ignores SIGINT, and so would the program. A handler is not inherited.
+    static HANDLER: Once = Once::new();
+    HANDLER.call_once(|| {
+        let always = Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always)
+            .expect("SIGINT can be caught");
+    });
     Command::new(env!("CARGO_BIN_EXE_sprague"))
 }
 
