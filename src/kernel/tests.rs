@@ -94,7 +94,7 @@ fn slot_taps_reach_the_sums_of_their_slots() {
     for planes in 1..=super::MAX_PLANES {
         let takes = [&[1][..], &[0, 2, 32], &[1, 34]][planes % 3];
         let slots: Vec<u8> =
-            (0..2000).map(|_| random.u8(..) | 255 * u8::from(random.u8(..9) == 0)).collect();
+            (0..2000).map(|_| random.u8(..) | (255 * u8::from(random.u8(..9) == 0))).collect();
         let rare: Vec<_> =
             (0..random.usize(1..90)).map(|_| (random.usize(544..1900), random.u8(..))).collect();
         let mut expected = vec![[0; STRIP]; 32];
