@@ -62,6 +62,7 @@ def test_periods_are_those_of_the_command_line(cli, code):
 def test_statistics_are_those_of_the_command_line(cli):
     stats = dataclasses.asdict(Game("0.6").stats(3000))
     stats["records"] = [{"heap": heap, "value": value} for heap, value in stats["records"]]
+    stats["latest_records"] = stats["records"][-4:]
     assert stats == cli("stats", "0.6", "-n", 3000)
 
 
