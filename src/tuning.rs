@@ -158,6 +158,10 @@ pub(crate) const REVIEW_SAMPLE: usize = 1 << 15;
 /// Shorter runs end before threads would have started.
 pub(crate) const THREADS_FROM: usize = 1 << 12;
 
+/// How long a thread without a task keeps looking before it sleeps. Longer bridges longer serial
+/// steps, but keeps cores busy that a game cannot use.
+pub(crate) const AWAKE: Duration = Duration::from_millis(1);
+
 // The cost model, in cycles for each heap as measured with AVX2. It only ranks the methods.
 
 /// The block method's bookkeeping, and its share for each possible value.
@@ -201,7 +205,7 @@ pub(crate) const LEARNED_BY: f64 = 1e6;
 pub(crate) const DELIVERY: usize = 1 << 12;
 
 /// The heaps in a block on one thread, and at least and for each thread on several. Near splits are
-/// serial and grow with the block, while a short block pays for waking the threads.
+/// serial and grow with the block, while a short block pays for sharing it out.
 pub(crate) const LONE_BLOCK: usize = 32;
 pub(crate) const SHARED_BLOCK: usize = 64;
 pub(crate) const BLOCK_PER_THREAD: usize = 8;

@@ -1,7 +1,15 @@
 //! The threads of one computation.
+//!
+//! Its tasks take microseconds, with serial steps between them. A rayon thread would fall asleep in
+//! each such gap, and waking it takes longer than a task. So here a thread that waits stays awake.
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Instant;
+
+use crossbeam::utils::Backoff;
+use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+
+use crate::tuning;
 
 /// Threads that are started on first use, so that a tiny job never pays for them.
 pub(super) struct Pool {
@@ -25,9 +33,31 @@ impl Pool {
         if large && self.threads > 1 && self.started.is_none() {
             self.started = ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
         }
-        match &self.started {
-            Some(pool) => pool.install(|| work(Crew { threads: self.threads })),
-            None => work(Crew::ALONE),
+        let Some(pool) = &self.started else { return work(Crew::ALONE) };
+        let (crew, done) = (Crew { threads: self.threads }, &AtomicBool::new(false));
+        pool.scope(|scope| {
+            let leader = rayon::current_thread_index();
+            scope.spawn_broadcast(move |_, thread| {
+                help_until(|| Some(thread.index()) == leader || done.load(Ordering::Relaxed));
+            });
+            let outcome = work(crew);
+            done.store(true, Ordering::Relaxed);
+            outcome
+        })
+    }
+}
+
+/// Does the pool's tasks until `is_done`, or until none has come for a while.
+fn help_until(is_done: impl Fn() -> bool) {
+    let (backoff, mut idle_since) = (Backoff::new(), None);
+    while !is_done() {
+        if rayon::yield_now() == Some(Yield::Executed) {
+            backoff.reset();
+            idle_since = None;
+        } else if idle_since.get_or_insert_with(Instant::now).elapsed() < tuning::AWAKE {
+            backoff.snooze();
+        } else {
+            break;
         }
     }
 }
@@ -35,22 +65,32 @@ impl Pool {
 impl Crew {
     pub const ALONE: Self = Self { threads: 1 };
 
-    /// Does both, side by side if a thread is free for the second.
-    pub fn join(self, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
-        if self.threads == 1 {
-            (first(), second())
-        } else {
-            rayon::join(first, second)
-        };
-    }
-
     /// Does `work` on each item and its index, in any order.
     pub fn each<T: Send>(self, items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+        self.each_beside(items, work, || {});
+    }
+
+    /// The same, but this thread first does its `own` task.
+    pub fn each_beside<T: Send>(
+        self,
+        items: &mut [T],
+        work: impl Fn(usize, &mut T) + Sync,
+        own: impl FnOnce(),
+    ) {
         if self.threads == 1 {
-            items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
-        } else {
-            let items = items.par_iter_mut().enumerate().with_max_len(1);
-            items.for_each(|(index, item)| work(index, item));
+            own();
+            return items.iter_mut().enumerate().for_each(|(index, item)| work(index, item));
         }
+        let (work, left) = (&work, &AtomicUsize::new(items.len()));
+        rayon::in_place_scope(|scope| {
+            for (index, item) in items.iter_mut().enumerate() {
+                scope.spawn(move |_| {
+                    work(index, item);
+                    left.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
+            own();
+            help_until(|| left.load(Ordering::Relaxed) == 0);
+        });
     }
 }

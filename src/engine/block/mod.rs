@@ -45,6 +45,8 @@ pub(super) struct Blocks {
     totals: Totals,
     bytes: Bytes,
     heaps: Vec<Heap>,
+    /// Their guesses again, side by side, with the span for none.
+    guesses: Vec<u32>,
     /// For even and for odd heaps, the values that need no hunt to be absent.
     common: [Vec<u64>; 2],
     /// The largest slot that the sieve has to mark, or `None` if the sieve is not to be used.
@@ -63,6 +65,7 @@ impl Blocks {
         }
         self.totals.mark_far(state, &self.common, size, crew);
         self.heaps.resize_with(size, Heap::default);
+        self.guesses.resize(size, 0);
         for (index, heap) in self.heaps.iter_mut().enumerate() {
             heap.absent.clone_from(&self.common[(start + index) % 2]);
             heap.found.clear();
@@ -145,14 +148,14 @@ impl Blocks {
         let start = history.len();
         let span = 64 * self.common[0].len();
         for index in first..self.heaps.len() {
-            let (earlier, heap) = self.heaps[..=index].split_at_mut(index);
-            let (heap, size) = (&mut heap[0], start + index);
+            let (earlier, heap, size) =
+                (&self.guesses[..index], &mut self.heaps[index], start + index);
             let value_of = |part: usize| match part.checked_sub(start) {
-                Some(index) => earlier[index].guess.filter(|&guess| guess < span),
+                Some(index) => Some(earlier[index] as usize).filter(|&guess| guess < span),
                 None => Some(history.get(part).into()),
             };
             if changed {
-                self.totals.mark_near(state, index, value_of);
+                self.totals.mark_near(state, earlier);
             } else if !heap.open {
                 continue;
             }
@@ -181,6 +184,7 @@ impl Blocks {
             heap.open = missing.is_some_and(|missing| Some(missing) != guess);
             changed |= heap.guess != guess;
             heap.guess = guess;
+            self.guesses[index] = guess.unwrap_or(span) as u32;
         }
     }
 

@@ -4,7 +4,7 @@
 
 use std::cell::RefCell;
 
-use super::heap::{insert, merge};
+use super::heap::merge;
 use super::sifter::Sifter;
 use super::spread::Spread;
 use crate::engine::choice;
@@ -91,34 +91,33 @@ impl Totals {
         self.sets.extend_from_slice(&self.far);
     }
 
-    /// Renews the near splits of the largest total that the block's heap `index` can split.
-    pub fn mark_near(
-        &mut self,
-        state: &State,
-        index: usize,
-        value_of: impl Fn(usize) -> Option<usize>,
-    ) {
-        let Some(near) = index.checked_sub(state.moves.splits[0]) else { return };
+    /// Renews the near splits of the largest total that a heap of the block can split.
+    ///
+    /// `earlier` has the guesses at the heaps before it. One that is past the sets marks nothing.
+    pub fn mark_near(&mut self, state: &State, earlier: &[u32]) {
+        let Some(near) = earlier.len().checked_sub(state.moves.splits[0]) else { return };
         let total = state.history.len() + near;
         let at = (total - self.first) * self.words;
         let far = &self.far[at + self.far.len() - self.sets.len()..][..self.words];
         let set = &mut self.sets[at..][..self.words];
         set.copy_from_slice(far);
-        let mut mark = |small: usize, value: u16| {
-            if let Some(large) = value_of(total - small) {
-                insert(set, large ^ usize::from(value));
+        let mut mark = |small: u16, large: u32| {
+            let value = (large ^ u32::from(small)) as usize;
+            if let Some(word) = set.get_mut(value / 64) {
+                *word |= 1 << (value % 64);
             }
         };
         match &state.sparse {
             Some(sparse) if state.task == Task::Replay => {
                 for tap in sparse.rare.iter().take_while(|tap| tap.heap <= near) {
-                    mark(tap.heap, tap.value);
+                    mark(tap.value, earlier[near - tap.heap]);
                 }
             }
+            _ if near == 0 => {}
             _ => {
-                for small in 1..=near.min(state.history.depth) {
-                    mark(small, state.history.prefix.get(small));
-                }
+                let count = near.min(state.history.depth);
+                let small = state.history.prefix.descending(1..count + 1);
+                small.iter().zip(&earlier[near - count..]).for_each(|(&a, &b)| mark(a, b));
             }
         }
     }

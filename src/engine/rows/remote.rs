@@ -34,7 +34,7 @@ impl Remote {
         let strips = choice::batch(shape.threads) / STRIP;
         let shares = shape.threads.div_ceil(strips);
         let mut now = vec![vec![StripPlane::EMPTY; shape.planes]; strips * shares];
-        apply(shape, (planes.as_ref(), distant), 0, shares, &mut now, Crew::ALONE);
+        Crew::ALONE.each(&mut now, apply(shape, (planes.as_ref(), distant), 0, shares));
         Self { planes, shares, next: now.clone(), now }
     }
 
@@ -48,14 +48,12 @@ impl Remote {
         shape: &Shape,
         distant: Option<&Distant>,
         crew: Crew,
-        strip: impl FnMut(&[Vec<StripPlane>]) + Send,
+        strip: impl FnMut(&[Vec<StripPlane>]),
     ) {
         let Self { planes, shares, now, next } = self;
         let ahead = choice::batch(shape.threads);
-        crew.join(
-            || now.chunks(*shares).for_each(strip),
-            || apply(shape, (planes.as_ref(), distant), ahead, *shares, next, crew),
-        );
+        let apply = apply(shape, (planes.as_ref(), distant), ahead, *shares);
+        crew.each_beside(next, apply, || now.chunks(*shares).for_each(strip));
         std::mem::swap(now, next);
     }
 
@@ -69,16 +67,14 @@ impl Remote {
     }
 }
 
-/// Applies the taps to the batch that starts `ahead` heaps after those that they have.
+/// What applies the taps to one entry of the batch that starts `ahead` heaps after those they have.
 fn apply(
     shape: &Shape,
     (planes, distant): (Option<&(Planes, TapPlan)>, Option<&Distant>),
     ahead: usize,
     shares: usize,
-    reached: &mut Reached,
-    crew: Crew,
-) {
-    crew.each(reached, |index, strip| {
+) -> impl Fn(usize, &mut Vec<StripPlane>) {
+    move |index, strip| {
         let (ahead, share) = (ahead + index / shares * STRIP, (index % shares, shares));
         strip.fill(StripPlane::EMPTY);
         if let Some((planes, plan)) = planes {
@@ -87,5 +83,5 @@ fn apply(
         if let Some(distant) = distant {
             distant.apply(shape, ahead, share, strip);
         }
-    });
+    }
 }
