@@ -22,6 +22,10 @@ seconds() {
     { time "$@" >"$output" 2>/dev/null; } 2>&1
 }
 
+cpu() {
+    sed -n "/^$1\s*:/{s/[^:]*: //p;q}" /proc/cpuinfo
+}
+
 # The last value and the sum of all values modulo 2^16, from each program's output.
 peer_answer() {
     local value checksum
@@ -37,7 +41,7 @@ our_answer() {
     echo "# sprague against ogsolve"
     echo
     echo "Made by \`scripts/race.sh\` with $(ogsolve --version) and $(rustc --version | cut -d' ' -f1,2),"
-    echo "on $(getconf _NPROCESSORS_ONLN) cores of $(sed -n 's/^model name\s*: //p' /proc/cpuinfo | head -n 1)."
+    echo "on $(getconf _NPROCESSORS_ONLN) cores of $(cpu 'model name') (family $(cpu 'cpu family'), model $(cpu model))."
     echo "Times are of the whole process: one run of ogsolve with its best method, and the median of three"
     echo "of \`sprague stats\`. The last value and the sum of all values agree on every row."
     echo
