@@ -4,7 +4,7 @@
 #
 #     scripts/cliffs.sh [GAME...]
 #
-# By default it takes forty of the open four-digit forms in results/census-1.csv, evenly spread from
+# By default it takes forty of the four-digit forms that the census leaves open, evenly spread from
 # the fewest rare heaps to the most. Each runs on one thread, to a heap that takes a second or two.
 # A rival is stopped once it cannot be a cliff, which is shown as "-". ogsolve is left out if it is
 # not on PATH. Each figure is a single run, so time a flagged game again before believing it.
@@ -19,10 +19,12 @@ sprague=${SPRAGUE:-target/release/sprague}
 
 sample() {
     awk -F, '
-        NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
-        $column["status"] == "none" && length($column["shortest_cousin"]) == 6 &&
-            !seen[$column["standard_form"]]++ { print $column["rare_heaps"], $column["shortest_cousin"] }
-    ' results/census-1.csv | sort -n |
+        FNR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
+        { game = $column["shortest_cousin"] }
+        !(game in rare) { rare[game] = $column["rare_heaps"] }
+        $column["status"] != "none" { solved[game] }
+        END { for (game in rare) if (length(game) == 6 && !(game in solved)) print rare[game], game }
+    ' results/census-?.csv | sort -n |
         awk '{ game[NR] = $2 } END { for (i = 0; i < 40; i++) print game[1 + int((i + 0.5) * NR / 40)] }'
 }
 

@@ -215,7 +215,8 @@ pub(crate) const SHARED_MARKS: usize = 1000;
 
 /// Without a mask, the marks before the hunt are so many for each possible value, and one for each
 /// so many splits. More leave fewer values to hunt, but a mark costs six times a hunted split.
-pub(crate) const SAMPLE_SPANS: usize = 3;
+/// The second number is for a kernel with wide rows, which hunts more values at once.
+pub(crate) const SAMPLE_SPANS: [usize; 2] = [3, 2];
 pub(crate) const SAMPLE_SHARE: usize = 32;
 
 /// The sieve's sample has so many splits for each possible value, and for each rare heap. More leave

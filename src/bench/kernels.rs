@@ -231,7 +231,7 @@ pub(super) fn hunt() -> Vec<Workload> {
     const WORDS: usize = 64;
     let part = |seed| [bytes(scattered(seed, SPLITS, 256)), bytes(scattered(seed + 1, SPLITS, 16))];
     let parts = [part(9), part(11)];
-    let wanted: Vec<usize> = (0..Filter::ROWS).map(|place| 499 * place + 7).collect();
+    let wanted: [usize; Filter::ROWS] = std::array::from_fn(|place| 499 * place + 7);
     let ([small, large], mut is_wanted) = (parts.clone(), vec![false; 64 * WORDS]);
     wanted.iter().for_each(|&value| is_wanted[value] = true);
     let scalar = move || {
@@ -246,14 +246,14 @@ pub(super) fn hunt() -> Vec<Workload> {
         seen
     };
     compare(("hunt", SPLITS, "splits"), scalar, |kernel| {
-        let ([small, large], mut filter) = (parts.clone(), Filter::new(64 * WORDS));
-        for (place, value) in wanted.iter().enumerate() {
-            filter.toggle_row(place, value / 16);
-            filter.toggle_members(place, 1 << (value % 16));
-        }
+        let [small, large] = parts.clone();
         move || {
-            let mut seen = [0; WORDS];
-            kernel.hunt(&filter, [&small[0], &small[1]], [&large[0], &large[1]], &mut seen);
+            let (mut filter, mut seen) = (Filter::new(kernel, 64 * WORDS), [0; WORDS]);
+            for (place, value) in wanted.iter().enumerate() {
+                let member = value % filter.width();
+                filter.put(place, value - member, 1 << member);
+            }
+            kernel.hunt(&mut filter, [&small[0], &small[1]], [&large[0], &large[1]], &mut seen);
             seen
         }
     })

@@ -14,7 +14,7 @@ use crate::tuning::*;
 pub(super) enum Method {
     /// Blocks without a mask.
     Dense,
-    /// Blocks with a mask: a byte store for each rare heap.
+    /// Blocks with a mask: a mark for each rare heap.
     Marks,
     /// Generate and certify, with this many planes of eight slots.
     Rows { planes: usize },
@@ -135,7 +135,9 @@ pub(super) fn sample(state: &State, splits: usize) -> usize {
     match (state.task, &state.sparse) {
         (Task::Replay, _) => 0,
         (Task::Certify, Some(_)) => span + span / 4,
-        (Task::Certify, None) => SAMPLE_SPANS * span + splits / SAMPLE_SHARE,
+        (Task::Certify, None) => {
+            SAMPLE_SPANS[usize::from(state.kernel.has_wide_rows())] * span + splits / SAMPLE_SHARE
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Vector code, and the choice of instruction set at run time.
 //!
-//! Each algorithm is written once over the private `Simd` trait. A [`Kernel`] can only be had for
+//! The algorithms are written over the private `Simd` trait. A [`Kernel`] can only be had for
 //! an instruction set that the processor supports, so using one is safe.
 //!
 //! ```

@@ -2,7 +2,7 @@
 
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
-use super::{Kernel, Marks, SIEVED, STRIP, Sieve, SieveTaps, SlotTaps, StripPlane};
+use super::{Filter, Kernel, Marks, SIEVED, STRIP, Sieve, SieveTaps, SlotTaps, StripPlane};
 
 /// The results of every operation on `a` and `b`.
 #[inline(always)]
@@ -157,5 +157,58 @@ fn the_sieve_shows_only_true_slots_and_the_exact_one_all() {
             missed += usize::from(loose != exact);
         }
         assert!(missed > 20, "{missed}");
+    }
+}
+
+#[test]
+fn a_hunt_finds_each_wanted_value_once() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for (kernel, bits) in
+        Kernel::available().into_iter().flat_map(|k| (6..=16).map(move |b| (k, b)))
+    {
+        let span = 1 << bits;
+        let mut filter = Filter::new(kernel, span);
+        let width = filter.width();
+        // One filter serves all lengths, so each round also replaces the rows of the last.
+        for len in [0, 1, 63, 64, 65, 128, 200, 4096, 4097, 9000] {
+            let mut part = || (0..len).map(|_| random.usize(..span)).collect::<Vec<_>>();
+            let (small, large) = (part(), part());
+            let sums: Vec<_> = small.iter().zip(&large).map(|(a, b)| a ^ b).collect();
+            let mut rows: Vec<_> = (0..span).step_by(width).collect();
+            random.shuffle(&mut rows);
+            let mut wanted = vec![false; span];
+            for (place, &first) in rows.iter().take(Filter::ROWS).enumerate() {
+                let members = random.u64(..) >> (64 - width);
+                filter.put(place, first, members);
+                (0..width).for_each(|member| wanted[first + member] = members >> member & 1 == 1);
+            }
+            let [small, large] = [small, large].map(|part| {
+                [0, 8].map(|shift| {
+                    part.iter().map(|value| (value >> shift) as u8).collect::<Vec<_>>()
+                })
+            });
+            let mut hunt = || {
+                let mut seen = vec![0u64; span / 64];
+                let hit = kernel.hunt(
+                    &mut filter,
+                    [&small[0], &small[1]],
+                    [&large[0], &large[1]],
+                    &mut seen,
+                );
+                (hit, (0..span).filter(|value| seen[value / 64] >> (value % 64) & 1 == 1).collect())
+            };
+            let (hit, seen): (_, Vec<_>) = hunt();
+            let mut expected: Vec<_> = sums.iter().copied().filter(|&sum| wanted[sum]).collect();
+            expected.sort_unstable();
+            expected.dedup();
+            assert!(hit || expected.is_empty());
+            if len >= 128 {
+                assert_eq!(seen, expected, "{kernel}, span {span}, {len} splits");
+                assert_eq!(hunt(), (false, Vec::new()));
+            } else {
+                assert!(expected.iter().all(|value| seen.contains(value)));
+                assert!(seen.iter().all(|value| sums.contains(value)));
+            }
+        }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn load(work: &mut Work) -> Result<(Keep, Kept)> {
         let keep = if stored > 0 { Keep::Window { depth } } else { Keep::All };
         return Ok((keep, Kept::All(Box::new(load_full(work)?))));
     }
-    let (contents, whole) = Window::read_journal(file(work))?;
+    let (contents, whole) = Window::read_journal(work)?;
     let window = if whole { Window::restore(work, contents)? } else { None };
     let Some(window) = window else {
         return Err(file(work).damaged("the journal of the window is damaged or cut off"));
@@ -119,7 +119,7 @@ fn confirm(work: &mut Work, claim: Period) -> Result<Option<Verdict>> {
 /// `recompute` gives a table of the first so many heaps, in memory.
 pub(super) fn repair(work: &mut Work, recompute: impl FnOnce(u64) -> Result<Work>) -> Result<()> {
     let (stored, had_journal) = (work.table.len(), file(work).journal_bytes() > 0);
-    let (contents, _) = Window::read_journal(file(work))?;
+    let (contents, _) = Window::read_journal(work)?;
     let log = stored_log(file(work)).and(file(work).stored_log().map(Vec::from));
     let table = work.table.file_mut().expect("only a file is repaired");
     table.drop_damaged_blocks();

@@ -267,7 +267,7 @@ impl TableFile {
     }
 
     /// Shows each sound entry of the journal, and tells whether those were all of it.
-    pub fn read_journal(&self, mut visit: impl FnMut(&[u8])) -> Result<bool> {
+    pub fn read_journal(&self, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<bool> {
         let size = self.file.metadata().map_err(failed("read", &self.path))?.len();
         let (mut at, end) = (self.header.offset(self.header.heaps()), self.header.end().min(size));
         let read = |bytes: &mut [u8], at| {
@@ -286,7 +286,7 @@ impl TableFile {
             read(&mut entry, at)?;
             at += u64::from(len);
             match crc32fast::hash(&entry) == crc {
-                true => visit(&entry),
+                true => visit(&entry)?,
                 false => sound = false,
             }
         }

@@ -124,9 +124,16 @@ impl Window {
     }
 
     /// The sound entries of a table's journal, and whether they are all of it.
-    pub fn read_journal(file: &TableFile) -> Result<(Contents, bool)> {
-        let (mut contents, mut known) = (Contents::default(), true);
-        let whole = file.read_journal(|entry| known &= contents.add(entry).is_some())?;
+    pub fn read_journal(work: &mut Work) -> Result<(Contents, bool)> {
+        let file = work.table.file().expect("only a file has a journal");
+        let (mut contents, mut known, mut read) = (Contents::default(), true, 0);
+        let whole = file.read_journal(|entry| {
+            known &= contents.add(entry).is_some();
+            // Nearly all of a long journal is the values of its snapshots.
+            read += entry.len() as u64;
+            let width = file.width() as u64;
+            work.monitor.pass("reading", read / width, file.journal_bytes() / width)
+        })?;
         Ok((contents, whole && known))
     }
 

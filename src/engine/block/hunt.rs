@@ -11,7 +11,7 @@ use super::spread::Spread;
 use crate::engine::choice;
 use crate::engine::history::Mirror;
 use crate::engine::state::State;
-use crate::kernel::Filter;
+use crate::kernel::{Filter, Kernel};
 use crate::values::Recent;
 
 /// The history again, as low bytes and high bytes, so that a vector holds 32 splits.
@@ -58,12 +58,13 @@ impl Bytes {
     }
 }
 
-/// A row of sixteen values in the filter.
+/// A row of values in the filter.
 #[derive(Clone, Copy, Default)]
 struct Place {
-    row: usize,
+    /// The row's first value.
+    first: usize,
     /// The members still hunted; none if the place is free.
-    wanted: u16,
+    wanted: u64,
     /// The number of tiles after which the row has been through a whole lap.
     deadline: usize,
 }
@@ -78,28 +79,25 @@ struct Wanted<'a> {
     heap: &'a mut Heap,
     filter: Filter,
     places: [Place; Filter::ROWS],
-    next_row: usize,
+    /// The first value of the next row.
+    next: usize,
     /// Values from here on do not matter, because this one is absent.
     limit: usize,
     /// The earliest deadline of a row.
     deadline: usize,
 }
 
-fn rows(set: &[u64]) -> &[u16] {
-    bytemuck::cast_slice(set)
-}
-
 impl<'a> Wanted<'a> {
-    fn new(size: usize, heap: &'a mut Heap) -> Self {
+    fn new(kernel: Kernel, size: usize, heap: &'a mut Heap) -> Self {
         let span = 64 * heap.seen.len();
-        let (filter, limit) = (Filter::new(span), heap.guess.unwrap_or(span));
-        Self { size, heap, filter, places: Default::default(), next_row: 0, limit, deadline: 0 }
+        let (filter, limit) = (Filter::new(kernel, span), heap.guess.unwrap_or(span));
+        Self { size, heap, filter, places: Default::default(), next: 0, limit, deadline: 0 }
     }
 
-    /// The members of a row that lie below the limit.
+    /// The members of the row from value `first` on that lie below the limit.
     #[inline]
-    fn mattering(&self, row: usize) -> u16 {
-        ((1u32 << self.limit.saturating_sub(16 * row).min(16)) - 1) as u16
+    fn mattering(&self, first: usize) -> u64 {
+        ((1u128 << self.limit.saturating_sub(first).min(self.filter.width())) - 1) as u64
     }
 
     /// Drops what was found, and gives the free places to new rows with this
@@ -107,33 +105,26 @@ impl<'a> Wanted<'a> {
     #[inline]
     fn update(&mut self, deadline: usize) -> bool {
         // Which places are emptied is hard to predict, so the first pass has no branch.
-        let mut free = 0u32;
-        for index in 0..Filter::ROWS {
-            let Place { row, wanted, .. } = self.places[index];
-            let kept = wanted & !rows(&self.heap.found)[row];
-            self.filter.toggle_members(index, wanted ^ kept);
-            self.places[index].wanted = kept;
-            free |= u32::from(kept == 0) << index;
+        let (width, mut free) = (self.filter.width(), 0u32);
+        for (index, place) in self.places.iter_mut().enumerate() {
+            place.wanted &= !(self.heap.found[place.first / 64] >> (place.first % 64));
+            free |= u32::from(place.wanted == 0) << index;
         }
-        while free != 0 && 16 * self.next_row < self.limit {
-            let (word, first) = (self.next_row / 4, 16 * (self.next_row % 4));
-            let missing = !(self.heap.seen[word] | self.heap.found[word]) >> first;
+        while free != 0 && self.next < self.limit {
+            let word = self.next / 64;
+            let missing =
+                !(self.heap.seen[word] | self.heap.found[word]) & u64::MAX << (self.next % 64);
             if missing == 0 {
-                self.next_row = 4 * (word + 1);
+                self.next = 64 * (word + 1);
                 continue;
             }
-            let row = self.next_row + missing.trailing_zeros() as usize / 16;
-            let index = free.trailing_zeros() as usize;
-            let wanted = self.mattering(row) & (missing >> (16 * (row - self.next_row))) as u16;
-            self.next_row = row + 1;
+            let first = (64 * word + missing.trailing_zeros() as usize) & !(width - 1);
+            let wanted = self.mattering(first) & missing >> (first % 64);
+            self.next = first + width;
             if wanted != 0 {
-                let old =
-                    std::mem::replace(&mut self.places[index], Place { row, wanted, deadline });
-                if old.deadline > 0 {
-                    self.filter.toggle_row(index, old.row);
-                }
-                self.filter.toggle_row(index, row);
-                self.filter.toggle_members(index, wanted);
+                let index = free.trailing_zeros() as usize;
+                self.places[index] = Place { first, wanted, deadline };
+                self.filter.put(index, first, wanted);
                 free &= free - 1;
             }
         }
@@ -149,16 +140,20 @@ impl<'a> Wanted<'a> {
     fn expire(&mut self, turn: usize) -> bool {
         let before = self.limit;
         for place in self.places.iter().filter(|place| place.deadline == turn) {
-            let absent = place.wanted & !rows(&self.heap.found)[place.row];
+            let (word, shift) = (place.first / 64, place.first % 64);
+            let absent = place.wanted << shift & !self.heap.found[word];
             if absent != 0 {
-                bytemuck::cast_slice_mut::<_, u16>(&mut self.heap.absent)[place.row] |= absent;
-                self.limit = self.limit.min(16 * place.row + absent.trailing_zeros() as usize);
+                self.heap.absent[word] |= absent;
+                self.limit = self.limit.min(64 * word + absent.trailing_zeros() as usize);
             }
         }
         for index in 0..Filter::ROWS {
-            let needless = self.places[index].wanted & !self.mattering(self.places[index].row);
-            self.filter.toggle_members(index, needless);
-            self.places[index].wanted ^= needless;
+            let Place { first, wanted, .. } = self.places[index];
+            let kept = wanted & self.mattering(first);
+            if kept != wanted {
+                self.places[index].wanted = kept;
+                self.filter.put(index, first, kept);
+            }
         }
         self.limit < before
     }
@@ -182,7 +177,8 @@ pub(super) fn hunt(state: &State, bytes: &Bytes, sifted: bool, heaps: &mut [(usi
     let (edge, size) = (bytes.first_edge(), choice::tile(state, end));
     let tiles = end.saturating_add_signed(-edge).div_ceil(size).max(1);
 
-    let mut open: Vec<_> = heaps.iter_mut().map(|(size, heap)| Wanted::new(*size, heap)).collect();
+    let mut open: Vec<_> =
+        heaps.iter_mut().map(|(size, heap)| Wanted::new(*kernel, *size, heap)).collect();
     open.retain_mut(|wanted| wanted.update(tiles));
     let (mut order, mut turn) = (Spread::new(tiles), 0);
     while !open.is_empty() {
@@ -196,7 +192,7 @@ pub(super) fn hunt(state: &State, bytes: &Bytes, sifted: bool, heaps: &mut [(usi
                 let smaller = tile.start.max(splits.start)..tile.end.min(splits.end);
                 if !smaller.is_empty() {
                     let (small, large) = bytes.splits(total, smaller);
-                    hit |= kernel.hunt(&wanted.filter, small, large, &mut wanted.heap.found);
+                    hit |= kernel.hunt(&mut wanted.filter, small, large, &mut wanted.heap.found);
                 }
             }
             let is_due = turn == wanted.deadline;

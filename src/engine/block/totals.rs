@@ -147,7 +147,8 @@ fn mark_group(state: &State, taps: &Taps, first: usize, marks: &mut Marks, sets:
         }
     }
     for (row, set) in sets.chunks_mut(words).enumerate() {
-        let total = first + row;
+        // Without taps nothing is marked yet, so one row serves all and stays in the cache.
+        let (total, row) = (first + row, if state.sparse.is_some() { row } else { 0 });
         if state.sparse.is_some() && total.is_multiple_of(2) {
             // A tap may have met itself, which not every game allows. The 0 of an even total is
             // never common, so it can be left to the hunt.

@@ -13,7 +13,16 @@
 //! `tables[0]` has a row's bit for each wanted low nibble, and the others for the row's own nibble,
 //! so there are no false hits. Hits are infrequent, and so a branch on them is mispredicted. A sweep
 //! therefore only notes which steps of 128 splits had one, and looks at those again afterwards.
+//!
+//! With AVX-512 the digits have six bits instead, and a row has 64 values.
 
+mod filter;
+#[cfg(target_arch = "x86_64")]
+mod vbmi;
+
+pub(crate) use self::filter::Filter;
+#[cfg(target_arch = "x86_64")]
+use super::isa::Isa;
 use super::isa::Kernel;
 use super::simd::{LANES, Simd};
 
@@ -21,65 +30,40 @@ use super::simd::{LANES, Simd};
 const STEP: usize = 4 * LANES;
 const SWEEP: usize = 64 * STEP;
 
-/// Each bit of a byte, as a byte of its own.
-static SPREAD: [u64; 256] = {
-    let (mut words, mut bit) = ([0; 256], 0);
-    while bit < 8 * 256 {
-        words[bit / 8] |= ((bit / 8) as u64 >> (bit % 8) & 1) << (8 * (bit % 8));
-        bit += 1;
-    }
-    words
-};
-
-/// The values being hunted: up to eight rows of sixteen.
-pub(crate) struct Filter {
-    tables: [[u8; 16]; 4],
-    /// How many nibbles the values have.
-    nibbles: usize,
-}
-
-impl Filter {
-    /// How many rows can be hunted at once.
-    pub const ROWS: usize = 8;
-
-    /// A filter for values below `span` that passes nothing.
-    pub fn new(span: usize) -> Self {
-        Self { tables: [[0; 16]; 4], nibbles: span.ilog2().div_ceil(4) as usize }
-    }
-
-    /// Puts the values from `16 * row` on in the empty `place`, or takes them out again.
-    #[inline]
-    pub fn toggle_row(&mut self, place: usize, row: usize) {
-        for nibble in 1..4 {
-            self.tables[nibble][row >> (4 * (nibble - 1)) & 15] ^= 1 << place;
+impl Kernel {
+    /// Whether a filter's digits have six bits, and not four.
+    pub(crate) fn has_wide_rows(self) -> bool {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Isa::Avx512(_) => true,
+            _ => false,
         }
     }
 
-    /// Starts or stops wanting the members of the row at `place` whose bits are set in `members`.
-    #[inline]
-    pub fn toggle_members(&mut self, place: usize, members: u16) {
-        let [low, high]: [u64; 2] = bytemuck::cast(self.tables[0]);
-        let [first, second] = members.to_le_bytes().map(|byte| SPREAD[usize::from(byte)] << place);
-        self.tables[0] = bytemuck::cast([low ^ first, high ^ second]);
-    }
-}
-
-impl Kernel {
-    /// Adds to `seen` each `small[i] ^ large[i]` that the filter wants, and tells if there was one.
+    /// Moves each `small[i] ^ large[i]` that the filter wants to `seen`, and tells if there was one.
     ///
     /// Each part comes as its values' low bytes and high bytes. Other values of these splits may
     /// be added too.
     #[inline]
     pub(crate) fn hunt(
         self,
-        filter: &Filter,
+        filter: &mut Filter,
         small: [&[u8]; 2],
         large: [&[u8]; 2],
         seen: &mut [u64],
     ) -> bool {
-        match filter.nibbles {
-            ..=2 => dispatch!(self, simd => hunt::<_, 2>(simd, filter, small, large, seen)),
-            3 => dispatch!(self, simd => hunt::<_, 3>(simd, filter, small, large, seen)),
+        assert!((filter.width() == 64) == self.has_wide_rows());
+        match (self.0, filter.digits) {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the token shows that the features are there.
+            (Isa::Avx512(_), digits) => unsafe {
+                match digits {
+                    ..=2 => vbmi::hunt::<2>(filter, small, large, seen),
+                    _ => vbmi::hunt::<3>(filter, small, large, seen),
+                }
+            },
+            (_, ..=2) => dispatch!(self, simd => hunt::<_, 2>(simd, filter, small, large, seen)),
+            (_, 3) => dispatch!(self, simd => hunt::<_, 3>(simd, filter, small, large, seen)),
             _ => dispatch!(self, simd => hunt::<_, 4>(simd, filter, small, large, seen)),
         }
     }
@@ -88,23 +72,25 @@ impl Kernel {
 #[inline(always)]
 fn hunt<S: Simd, const NIBBLES: usize>(
     simd: S,
-    filter: &Filter,
+    filter: &mut Filter,
     small: [&[u8]; 2],
     large: [&[u8]; 2],
     seen: &mut [u64],
 ) -> bool {
     let len = small[0].len();
     assert!(small[1].len() == len && large[0].len() == len && large[1].len() == len);
+    let tables = [0, 1, 2, 3].map(|digit| filter.table(digit));
     let mut record = |at: usize| {
         let value = [small[0][at] ^ large[0][at], small[1][at] ^ large[1][at]];
         let value = usize::from(u16::from_le_bytes(value));
         seen[value / 64] |= 1 << (value % 64);
+        filter.remove::<NIBBLES>(value);
     };
     if len < STEP {
         (0..len).for_each(record);
         return true;
     }
-    let [t0, t1, t2, t3] = filter.tables;
+    let [t0, t1, t2, t3] = tables;
     let tables = [simd.table(t0), simd.table(t1), simd.table(t2), simd.table(t3)];
     let mut found = false;
     for first in (0..len).step_by(SWEEP) {
