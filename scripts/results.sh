@@ -42,4 +42,5 @@ sprague plot officers -n 200000 --kind histogram -o "$out/pictures/officers-hist
 sprague plot 0.356 -n 15000 --kind wrap -o "$out/pictures/0.356-wrapped.png"
 sprague plot grundy -n 1e6 -o "$out/pictures/grundy.png"
 sprague plot 0.06 -n 100000 -o "$out/pictures/0.06.png"
+sprague plot 0.06 -n 2^17 --kind phase -o "$out/pictures/0.06-phase.png"
 sprague plot kayles -n 120 -o "$out/pictures/kayles.svg"
