@@ -9,8 +9,9 @@
 # | 3    | open, under FEW3 rare heaps in 2   | LIMIT3    | CAP a game      |
 # | 4    | open after tier 3                  | none      | HUNT in all     |
 #
-# Each tier's rows go to OUT/census-N.csv when it ends or is stopped. TIERS is the last tier to run,
-# GAMES the patterns, SPRAGUE the program, and WORK the folder for the saved work.
+# Each tier's rows go to OUT/census-N.csv when it ends or is stopped. FROM is the first tier to run
+# and TIERS the last, so FROM=4 hunts among the open games of the rows that OUT has. GAMES is the
+# patterns, SPRAGUE the program, and WORK the folder for the saved work.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=${OUT:-results} work=${WORK:-${XDG_CACHE_HOME:-$HOME/.cache}/sprague-census}
@@ -22,17 +23,23 @@ fi
 mkdir -p "$out"
 
 # tier N OPTION...: surveys the games in $list. Each tier has its own folder, and so its own time,
-# and starts from copies of the tables of the tier before.
+# and starts from copies of the tables of the tier before. The hunt prefers a table that
+# results/ keeps, so that it does not spend its time on a period that is proved there.
 tier() {
     local n=$1 status=0 table before=$work/$(($1 - 1))/work
     shift
+    if ((n < ${FROM:-1})); then
+        return
+    fi
     if ((n > ${TIERS:-4})) || [[ -z $list ]]; then
         exit
     fi
     if [[ ! -d $work/$n/work ]]; then
         mkdir -p "$work/$n/copy"
         while read -r table; do
-            if [[ -f $before/$table.sprague ]]; then
+            if ((n == 4)) && [[ -f results/$table.sprague ]]; then
+                cp "results/$table.sprague" "$work/$n/copy"
+            elif [[ -f $before/$table.sprague ]]; then
                 cp "$before/$table.sprague" "$work/$n/copy"
             fi
         done <<<"$list"
