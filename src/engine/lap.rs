@@ -20,8 +20,6 @@ pub(crate) struct Undecided {
     pub common: u32,
     /// The smaller values that no kept split has, ascending.
     missing: Vec<u32>,
-    /// No split has a value from here on, for lack of bits.
-    span: u32,
     /// The splits with a smaller part up to here were kept.
     depth: u64,
 }
@@ -72,11 +70,13 @@ impl Undecided {
             value as usize >= history.span
                 || !history.has_split(*kernel, heap, &moves.splits, value as u16)
         });
-        let (span, depth) = (history.span as u32, history.depth as u64);
-        Self { heap: heap as u64, common, missing, span, depth }
+        Self { heap: heap as u64, common, missing, depth: history.depth as u64 }
     }
 
     /// The heap's value, and the witnesses that the lap found.
+    ///
+    /// No earlier heap may have a value above `ceiling`, which the engine cannot know of those that
+    /// it has forgotten. A value with a higher bit than that needs no lap.
     ///
     /// `fetch` appends the values of some heaps to a list. It is asked in turn for smaller parts,
     /// which ascend, and for larger parts, which descend, in pieces of up to `largest` heaps.
@@ -84,6 +84,7 @@ impl Undecided {
         &self,
         moves: &Octal,
         kernel: Kernel,
+        ceiling: u32,
         largest: u64,
         mut fetch: impl FnMut(Part, Range<u64>, &mut Vec<u16>) -> Result<()>,
     ) -> Result<(u32, Vec<Witness>)> {
@@ -94,7 +95,8 @@ impl Undecided {
         let (mut first, mut piece) =
             (self.depth + 1, (self.depth / 4).max(tuning::FIRST_PIECE).min(largest));
         let end = self.heap.saturating_sub(least_take).div_ceil(2);
-        while first < end && missing.first().is_some_and(|&value| value < self.span) {
+        let span = (u64::from(ceiling) + 1).next_power_of_two();
+        while first < end && missing.first().is_some_and(|&value| u64::from(value) < span) {
             let stop = end.min(first + piece);
             let base = (self.heap + 1).saturating_sub(most_take + stop);
             small.clear();
@@ -131,4 +133,27 @@ impl Undecided {
 pub(crate) enum Part {
     Smaller,
     Larger,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Game;
+
+    #[test]
+    fn a_value_with_a_new_bit_needs_a_lap_only_if_a_forgotten_heap_has_that_bit() {
+        let moves = "0.6".parse::<Game>().unwrap().octal().unwrap();
+        let heap = Undecided { heap: 1000, common: 65, missing: vec![64], depth: 10 };
+        for (forgotten, expected, laps) in [(63, 64, false), (67, 65, true), (64, 64, true)] {
+            let (mut values, mut fetched) = (vec![3; 1000], false);
+            values[700] = forgotten;
+            let decided =
+                heap.decide(&moves, Kernel::best(), forgotten.into(), 100, |_, heaps, list| {
+                    list.extend(&values[heaps.start as usize..heaps.end as usize]);
+                    fetched = true;
+                    Ok(())
+                });
+            assert_eq!((decided.unwrap().0, fetched), (expected, laps), "{forgotten}");
+        }
+    }
 }

@@ -222,7 +222,8 @@ fn drive(game: &Game, driver: &mut Driver, values: &mut Vec<u32>, end: usize) ->
             Ok(())
         });
         let Some(Halt::Undecided(heap)) = halt.unwrap() else { continue };
-        let decided = heap.decide(&game.octal().unwrap(), Kernel::best(), 100, |_, heaps, list| {
+        let (moves, ceiling) = (game.octal().unwrap(), values.iter().max().copied().unwrap());
+        let decided = heap.decide(&moves, Kernel::best(), ceiling, 100, |_, heaps, list| {
             Values::U32(&values[heaps.start as usize..heaps.end as usize]).push_onto(list);
             Ok(())
         });

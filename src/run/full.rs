@@ -175,8 +175,10 @@ impl Full {
     /// Decides the next heap by a lap through the table, and lets `engine` go on if it can.
     fn decide(&mut self, work: &mut Work, mut engine: Driver, heap: &Undecided) -> Result<()> {
         let moves = work.game.splitting().expect("only such a game has undecided heaps");
+        let counted = self.tally.heaps() == heap.heap;
+        let ceiling = if counted { self.tally.largest() } else { u16::MAX.into() };
         let (value, witnesses) =
-            heap.decide(&moves, work.settings.kernel, tuning::BATCH, |_, heaps, list| {
+            heap.decide(&moves, work.settings.kernel, ceiling, tuning::BATCH, |_, heaps, list| {
                 work.monitor.pass(
                     "lap",
                     heaps.start.min(heap.heap - heaps.start),

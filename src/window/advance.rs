@@ -122,7 +122,8 @@ impl Window {
         let (moves, half) = (self.moves.clone(), undecided.heap / 2);
         let [mut smaller, mut larger] = <[Cursor; 2]>::default();
         self.cursor = Cursor::default();
-        undecided.decide(&moves, work.settings.kernel, piece, |part, heaps, list| match part {
+        let (kernel, ceiling) = (work.settings.kernel, self.tally.largest());
+        undecided.decide(&moves, kernel, ceiling, piece, |part, heaps, list| match part {
             Part::Smaller => {
                 work.monitor.pass("lap", heaps.start, half)?;
                 smaller.fetch(self.past(), work, heaps, list)
