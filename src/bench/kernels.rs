@@ -82,8 +82,10 @@ pub(super) fn taps() -> Vec<Workload> {
     };
     compare(("tap application", TAPS * STRIP, "splits"), scalar, |kernel| {
         let (stride, mut planes) = (slots.len(), vec![0; 8 * slots.len()]);
-        let window = PlanesMut { slots: &slots, planes: &mut planes, count: 8, offsets: &[] };
-        kernel.fill_planes(window, 0..stride);
+        for at in (0..stride).step_by(STRIP) {
+            let window = PlanesMut { slots: &slots, planes: &mut planes, count: 8, offsets: &[] };
+            kernel.fill_planes(window, at);
+        }
         let mut plan = TapPlan::default();
         for (target, flip) in (0..64).map(|job| (job / 8, job % 8)) {
             let taps = taps.iter().filter(|tap| tap.1 % 8 == flip);

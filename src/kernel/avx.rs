@@ -122,6 +122,7 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
             _mm256_and_si256(_mm256_srli_epi16(vector, 4), _mm256_set1_epi8(15))
         }
         fn lookup(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
+        fn lookup_small(table, bytes) -> __m256i { _mm256_shuffle_epi8(table, bytes) }
         fn equal(a, b) -> __m256i { _mm256_cmpeq_epi8(a, b) }
         fn bitmask(vector) -> u32 { _mm256_movemask_epi8(vector) as u32 }
         fn is_zero(vector) -> bool { _mm256_testz_si256(vector, vector) == 1 }

@@ -60,6 +60,7 @@ mod cover;
 mod hunt;
 mod isa;
 mod marks;
+mod near_taps;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod planes;
@@ -76,7 +77,8 @@ pub(crate) use hunt::Filter;
 pub use isa::Kernel;
 pub use marks::Marks;
 pub(crate) use marks::{TOTALS, Tap, Taps};
+pub(crate) use near_taps::NearTaps;
 pub(crate) use planes::{PlanesMut, STRIP, StripPlane, TapPlan};
-pub(crate) use serial::{Generation, MAX_PLANES, NearTaps};
+pub(crate) use serial::{Generation, MAX_PLANES};
 pub(crate) use sieve::{SIEVED, Sieve, SieveTaps};
 pub(crate) use slot_taps::SlotTaps;

@@ -79,6 +79,9 @@ impl TapPlan {
 
     /// The jobs of share `index` out of `shares` that have about the same number of loads.
     fn share(&self, index: usize, shares: usize) -> &[Job] {
+        if shares == 1 {
+            return &self.jobs;
+        }
         let edge = |index: usize| {
             let loads = self.sources.len() * index / shares;
             self.jobs.partition_point(|job| (job.sources.start as usize) < loads)
@@ -108,25 +111,6 @@ pub(super) unsafe fn union<S: Simd, const VECTORS: usize>(
     sums
 }
 
-/// Calls `put` with each plane below `planes`, and that plane's bits for these 32 slots.
-#[inline(always)]
-fn one_hot<S: Simd>(
-    simd: S,
-    slots: S::Vector,
-    planes: usize,
-    mut put: impl FnMut(usize, S::Vector),
-) {
-    let bits = simd.table([1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
-    let bit = simd.lookup_low(bits, slots);
-    let first_of_plane = simd.and(slots, simd.splat(!7));
-    for plane in 0..planes {
-        put(
-            plane,
-            simd.and(bit, simd.equal(first_of_plane, simd.vector(FIRST_SLOTS[plane % LANES]))),
-        );
-    }
-}
-
 /// The slots of a stretch of heaps, and the planes made from them.
 pub(crate) struct PlanesMut<'a> {
     /// A byte for each heap. One that lies past the planes sets no bit.
@@ -139,37 +123,35 @@ pub(crate) struct PlanesMut<'a> {
 }
 
 impl PlanesMut<'_> {
-    /// Sets the rows of the 32 heaps from index `at`.
+    /// Puts the slots that lie `back` heaps back into the rows of the strip from index `at`: beside
+    /// what the rows have if `KEEP`, else in its place.
     #[inline(always)]
-    fn fill_vector<S: Simd>(&mut self, simd: S, at: usize) {
-        let stride = self.slots.len();
-        one_hot(
-            simd,
-            simd.load(&self.slots[at..]),
-            self.count,
-            #[inline(always)]
-            |plane, bits| simd.store(&mut self.planes[plane * stride + at..], bits),
-        );
-        for offset in self.offsets {
-            one_hot(
-                simd,
-                simd.load(&self.slots[at - offset..]),
-                self.count,
-                #[inline(always)]
-                |plane, bits| {
-                    let place = &mut self.planes[plane * stride + at..];
-                    simd.store(place, simd.or(simd.load(place), bits));
-                },
-            );
+    fn put<S: Simd, const KEEP: bool>(&mut self, simd: S, at: usize, back: usize) {
+        let table = simd.table([1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128]);
+        let [mut bits, mut firsts] = [[simd.splat(0); STRIP / LANES]; 2];
+        let slots = self.slots[at - back..][..STRIP].as_chunks().0;
+        for (index, &slots) in slots.iter().enumerate() {
+            bits[index] = simd.lookup_low(table, simd.vector(slots));
+            firsts[index] = simd.and(simd.vector(slots), simd.splat(!7));
+        }
+        for (plane, &first) in FIRST_SLOTS[..self.count].iter().enumerate() {
+            let places = self.planes[plane * self.slots.len() + at..][..STRIP].as_chunks_mut().0;
+            for (index, place) in places.iter_mut().enumerate() {
+                let new = simd.and(bits[index], simd.equal(firsts[index], simd.vector(first)));
+                *place = simd.bytes(if KEEP { simd.or(simd.vector(*place), new) } else { new });
+            }
         }
     }
 }
 
 impl Kernel {
-    /// Sets the rows of the heaps at `indices`, a whole number of vectors, from their slots.
-    pub(crate) fn fill_planes(self, mut planes: PlanesMut<'_>, indices: Range<usize>) {
-        dispatch!(self, simd => for at in indices.step_by(LANES) {
-            planes.fill_vector(simd, at);
+    /// Sets the rows of the strip from index `at`, from the slots.
+    pub(crate) fn fill_planes(self, mut planes: PlanesMut<'_>, at: usize) {
+        dispatch!(self, simd => {
+            planes.put::<_, false>(simd, at, 0);
+            for &offset in planes.offsets {
+                planes.put::<_, true>(simd, at, offset);
+            }
         });
     }
 

@@ -18,72 +18,17 @@
 use std::ops::Range;
 
 use super::isa::Kernel;
+use super::near_taps::{NearTaps, SCALAR_PUSHES, push_bytes};
 use super::planes::{STRIP, StripPlane};
 use super::simd::{LANES, Simd};
-use super::slot_taps::{SlotTap, reach};
+use super::slot_taps::{SlotTap, is_wide, reach};
 
 /// The most planes. One byte of the widest row stays empty, so that every row has a zero.
 pub(crate) const MAX_PLANES: usize = LANES - 1;
 
-/// What the taps that look back less than a strip do.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct NearTaps {
-    /// The furthest first, since those need not wait for the latest slots.
-    taps: Vec<SlotTap>,
-    /// For each slot, the rows that it adds to the 31 heaps after it, behind a vector of zeros.
-    pushes: Vec<u8>,
-    /// For the next three heaps and each slot, the slots below 64 that it leaves free there.
-    leaves: Vec<[u64; SLOTS_IN_WORD]>,
-    /// Bytes in a row: a power of two.
-    width: usize,
-    /// How many consecutive heaps never depend on each other, except through `differs`.
-    together: usize,
-    /// A bit for each slot if a heap reaches the very slot of the heap before it, else zero.
-    differs: u64,
-}
-
-/// The heaps whose pushes from one heap go through general registers.
-const SCALAR_PUSHES: usize = 3;
-
-/// What the first zero of a word can be: any of its bits, or none.
-const SLOTS_IN_WORD: usize = 65;
-
 /// How many pairs of planes the near taps fill at once: all of a narrow row, or what registers hold.
 const fn pairs_at_once(width: usize) -> usize {
     if width <= 8 { width / 2 } else { 5 }
-}
-
-const fn push_bytes(width: usize) -> usize {
-    LANES * width + LANES
-}
-
-impl NearTaps {
-    /// `taps` holds `(heaps back, x)`. A move that leaves one heap is a tap whose `x` is 0.
-    pub fn new(planes: usize, mut taps: Vec<(usize, u8)>) -> Self {
-        taps.sort_unstable_by(|a, b| b.cmp(a));
-        let width = planes.next_power_of_two().max(2);
-        let mut pushes = vec![0; (8 * width + 1) * push_bytes(width)];
-        let (mut together, mut leaves) = (LANES, vec![[u64::MAX; SLOTS_IN_WORD]; SCALAR_PUSHES]);
-        let mut differs = 0;
-        for (back, x) in
-            taps.iter().filter(|tap| tap.0 < LANES).map(|&(back, x)| (back, usize::from(x)))
-        {
-            if (back, x) == (1, 0) {
-                (together, differs) = (together.min(2), u64::MAX >> (64 - 8 * planes.min(8)));
-            } else {
-                together = together.min(back);
-            }
-            for slot in (0..8 * planes).filter(|slot| slot ^ x < 8 * planes) {
-                let row = slot * push_bytes(width) + LANES + (back - 1) * width;
-                pushes[row + (slot ^ x) / 8] |= 1 << ((slot ^ x) % 8);
-                if back <= SCALAR_PUSHES && width <= 8 {
-                    leaves[back - 1][slot] &= !(1 << (slot ^ x));
-                }
-            }
-        }
-        let taps = taps.into_iter().map(|(back, x)| SlotTap::new(back, x)).collect();
-        Self { taps, pushes, leaves, width, together, differs }
-    }
 }
 
 /// One strip under way.
@@ -132,17 +77,44 @@ fn generate<S: Simd, const WIDTH: usize, const PAIRS: usize, const TOGETHER: usi
 ) -> Option<Range<usize>> {
     let Generation { near, slots, at, reached } = job;
     assert!(near.taps.first().is_none_or(|tap| tap.back as usize <= at));
+    assert!(near.shared.first().is_none_or(|tap| tap.back as usize + LANES <= at));
     assert!(STRIP <= slots[at..].len() && reached.len() <= WIDTH);
     let past_planes = simd.splat(8 * reached.len() as u8);
+    // What the shared taps reach in each plane: for the 32 heaps before, and for these.
+    let mut shared = [[[0; LANES]; 2]; WIDTH];
     for lane in (first..STRIP).step_by(LANES) {
         let (at, mut columns) = (at + lane, [simd.splat(0); WIDTH]);
-        for first in (0..WIDTH).step_by(2 * PAIRS).take_while(|&first| first < reached.len()) {
-            // SAFETY: the first tap looks back furthest, and the assertions keep it and the strip
-            // inside `slots`.
-            let by_taps = unsafe { reach::<S, PAIRS>(simd, &near.taps, slots, at, first / 2) };
-            for (index, &by_taps) in (first..WIDTH).zip(by_taps.as_flattened()) {
-                if let Some(plane) = reached.get(index) {
-                    columns[index] = simd.or(simd.load(&plane.0[lane..]), by_taps);
+        if !near.shared.is_empty() {
+            for back in if lane == first { &[LANES, 0][..] } else { &[0] } {
+                // SAFETY: the first tap looks back furthest, and the assertions keep it, a vector
+                // more and the strip inside `slots`.
+                let latest = unsafe {
+                    reach_planes::<S, WIDTH, PAIRS>(
+                        simd,
+                        &near.shared,
+                        slots,
+                        at - back,
+                        reached.len(),
+                    )
+                };
+                for (plane, latest) in shared.iter_mut().zip(latest) {
+                    *plane = [plane[1], simd.bytes(latest)];
+                }
+            }
+        }
+        // SAFETY: likewise.
+        let by_taps =
+            unsafe { reach_planes::<S, WIDTH, PAIRS>(simd, &near.taps, slots, at, reached.len()) };
+        for (index, column) in columns.iter_mut().enumerate() {
+            if let Some(plane) = reached.get(index) {
+                *column = simd.or(simd.load(&plane.0[lane..]), by_taps[index]);
+            }
+        }
+        if !near.shared.is_empty() {
+            for &delay in &near.delays {
+                let start = LANES - delay.min(LANES);
+                for (column, plane) in columns.iter_mut().zip(&shared) {
+                    *column = simd.or(*column, simd.load(&plane.as_flattened()[start..]));
                 }
             }
         }
@@ -158,6 +130,32 @@ fn generate<S: Simd, const WIDTH: usize, const PAIRS: usize, const TOGETHER: usi
         }
     }
     None
+}
+
+/// What `taps` reach in the first so many `planes`, for the 32 heaps at index `at`.
+///
+/// # Safety
+/// Those heaps must lie inside `slots` when they are moved back by any of the taps.
+#[inline(always)]
+unsafe fn reach_planes<S: Simd, const WIDTH: usize, const PAIRS: usize>(
+    simd: S,
+    taps: &[SlotTap],
+    slots: &[u8],
+    at: usize,
+    planes: usize,
+) -> [S::Vector; WIDTH] {
+    let mut columns = [simd.splat(0); WIDTH];
+    let wide = is_wide((8 * WIDTH - 1) as u8, WIDTH);
+    for first in (0..WIDTH).step_by(2 * PAIRS).take_while(|&first| first < planes) {
+        // SAFETY: the caller keeps the heaps inside `slots`.
+        let by_taps = unsafe { reach::<S, PAIRS>(simd, (taps, wide), slots, at, first / 2) };
+        for (index, &by_taps) in (first..WIDTH).zip(by_taps.as_flattened()) {
+            if index < planes {
+                columns[index] = by_taps;
+            }
+        }
+    }
+    columns
 }
 
 /// Turns `WIDTH` planes of 32 heaps into the 32 rows, in order.

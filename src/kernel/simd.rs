@@ -81,7 +81,13 @@ pub(super) trait Simd: Copy {
         self.lookup(table, self.low_nibbles(bytes))
     }
 
-    /// The same for the high nibble.
+    /// The same, but a byte past 127 may be replaced by anything.
+    #[inline(always)]
+    fn lookup_small(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
+        self.lookup_low(table, bytes)
+    }
+
+    /// Replaces each of `bytes` by the entry for its high nibble.
     #[inline(always)]
     fn lookup_high(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
         self.lookup(table, self.high_nibbles(bytes))

@@ -44,6 +44,14 @@ impl SlotTap {
     }
 }
 
+/// Whether taps of up to `slot` on so many `planes` have to do with slots past 127.
+///
+/// If not, every sum with its top bit set lies past the planes. That includes the sums with 255,
+/// which stands for no slot, so those need no test.
+pub(super) const fn is_wide(slot: u8, planes: usize) -> bool {
+    slot >= 128 || planes > 16
+}
+
 /// Taps that each xor a slot with that of the heap some way back.
 #[derive(Clone, Debug)]
 pub(crate) struct SlotTaps {
@@ -54,6 +62,7 @@ pub(crate) struct SlotTaps {
     /// The least and the most that a tap looks back.
     least: usize,
     most: usize,
+    largest_slot: u8,
 }
 
 impl SlotTaps {
@@ -67,8 +76,10 @@ impl SlotTaps {
             ..=LANES => (last, takes.iter().map(|take| last[0] - take).collect()),
             _ => (takes, vec![0]),
         };
-        let mut all = Self { taps: Vec::new(), nearer, least: usize::MAX, most: 0 };
+        let mut all =
+            Self { taps: Vec::new(), nearer, least: usize::MAX, most: 0, largest_slot: 0 };
         for (heap, slot) in rare {
+            all.largest_slot = all.largest_slot.max(slot);
             for back in takes.iter().map(|take| heap + take) {
                 (all.least, all.most) = (all.least.min(back), all.most.max(back));
                 all.taps.push(SlotTap::new(back, slot));
@@ -100,6 +111,7 @@ impl Kernel {
         assert!(all.most <= slots.len() && ahead.saturating_add(SlotTaps::NEAREST) <= all.least);
         let taps =
             &all.taps[all.taps.len() * share / shares..all.taps.len() * (share + 1) / shares];
+        let taps = (taps, is_wide(all.largest_slot, strip.len()));
         let vectors = STRIP / LANES + usize::from(all.nearer != [0]);
         let at = slots.len() + ahead;
         dispatch!(self, simd => {
@@ -140,7 +152,7 @@ impl Kernel {
 #[inline(always)]
 unsafe fn spread<S: Simd, const PAIRS: usize>(
     simd: S,
-    taps: &[SlotTap],
+    (taps, wide): (&[SlotTap], bool),
     (slots, at, vectors): (&[u8], usize, usize),
     first: usize,
     planes: &mut [WidePlane],
@@ -149,7 +161,7 @@ unsafe fn spread<S: Simd, const PAIRS: usize>(
         for vector in 0..vectors {
             // SAFETY: the caller keeps this vector inside `slots`.
             let reached =
-                unsafe { reach::<S, PAIRS>(simd, taps, slots, at + vector * LANES, first) };
+                unsafe { reach::<S, PAIRS>(simd, (taps, wide), slots, at + vector * LANES, first) };
             for (plane, &reached) in planes.iter_mut().zip(reached.as_flattened()) {
                 plane[vector] = simd.bytes(simd.or(simd.vector(plane[vector]), reached));
             }
@@ -159,12 +171,14 @@ unsafe fn spread<S: Simd, const PAIRS: usize>(
 
 /// What `taps` reach in `PAIRS` pairs of planes from the `first` on, for the 32 heaps at index `at`.
 ///
+/// `wide` is what [`is_wide`] says of the taps.
+///
 /// # Safety
 /// Those heaps must lie inside `slots` when they are moved back by any of the taps.
 #[inline(always)]
 pub(super) unsafe fn reach<S: Simd, const PAIRS: usize>(
     simd: S,
-    taps: &[SlotTap],
+    (taps, wide): (&[SlotTap], bool),
     slots: &[u8],
     at: usize,
     first: usize,
@@ -178,10 +192,14 @@ pub(super) unsafe fn reach<S: Simd, const PAIRS: usize>(
     for tap in taps {
         // SAFETY: the caller keeps this vector inside `slots`.
         let partners = unsafe { simd.load_unchecked(slots, at - tap.back as usize) };
-        // No slot stays 255, which lies past the last plane.
-        let none = simd.equal(partners, simd.splat(255));
-        let sums = simd.or(simd.xor(partners, simd.vector(bytemuck::cast([tap.slots; 8]))), none);
-        let bits = [simd.lookup_low(bit_tables[0], sums), simd.lookup_low(bit_tables[1], sums)];
+        let mut sums = simd.xor(partners, simd.vector(bytemuck::cast([tap.slots; 8])));
+        let bits = if wide {
+            // No slot stays 255, which lies past the last plane.
+            sums = simd.or(sums, simd.equal(partners, simd.splat(255)));
+            [simd.lookup_low(bit_tables[0], sums), simd.lookup_low(bit_tables[1], sums)]
+        } else {
+            [simd.lookup_small(bit_tables[0], sums), simd.lookup_small(bit_tables[1], sums)]
+        };
         for pair in 0..PAIRS {
             let here = simd.lookup_high(simd.vector(pair_tables[pair]), sums);
             for side in 0..2 {

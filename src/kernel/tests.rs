@@ -2,7 +2,10 @@
 
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
-use super::{Filter, Kernel, Marks, SIEVED, STRIP, Sieve, SieveTaps, SlotTaps, StripPlane};
+use super::{
+    Filter, Generation, Kernel, MAX_PLANES, Marks, NearTaps, SIEVED, STRIP, Sieve, SieveTaps,
+    SlotTaps, StripPlane,
+};
 
 /// The results of every operation on `a` and `b`.
 #[inline(always)]
@@ -91,12 +94,14 @@ fn the_mex_of_xors_does_not_depend_on_earlier_calls() {
 #[test]
 fn slot_taps_reach_the_sums_of_their_slots() {
     let mut random = fastrand::Rng::with_seed(6);
-    for planes in 1..=super::MAX_PLANES {
+    // Taps whose slots are all below 128 take a shorter way.
+    for (planes, most) in (1..=MAX_PLANES).flat_map(|planes| [(planes, 127), (planes, 255)]) {
         let takes = [&[1][..], &[0, 2, 32], &[1, 34]][planes % 3];
         let slots: Vec<u8> =
             (0..2000).map(|_| random.u8(..) | (255 * u8::from(random.u8(..9) == 0))).collect();
-        let rare: Vec<_> =
-            (0..random.usize(1..90)).map(|_| (random.usize(544..1900), random.u8(..))).collect();
+        let rare: Vec<_> = (0..random.usize(1..90))
+            .map(|_| (random.usize(544..1900), random.u8(..=most)))
+            .collect();
         let mut expected = vec![[0; STRIP]; 32];
         for (lane, take) in (0..STRIP).flat_map(|lane| takes.iter().map(move |take| (lane, take))) {
             for &(heap, slot) in &rare {
@@ -211,4 +216,60 @@ fn a_hunt_finds_each_wanted_value_once() {
             }
         }
     }
+}
+
+#[test]
+fn the_serial_step_gives_each_heap_the_first_slot_that_no_tap_reaches() {
+    let (mut random, at) = (fastrand::Rng::with_seed(21), 2 * STRIP);
+    let (mut with_shared_taps, mut stopped) = (0, 0);
+    for round in 0..10 * MAX_PLANES {
+        let planes = 1 + round % MAX_PLANES;
+        let mut ascending = |count: usize, numbers: std::ops::Range<usize>| {
+            let mut chosen = random.choose_multiple(numbers, count);
+            chosen.sort_unstable();
+            chosen
+        };
+        let splits = ascending(1 + round % 3, 0..[4, 34, 50][round / 3 % 3]);
+        let (takes, heaps) = (ascending(round % 4, 1..6), ascending(3 + 4 * planes, 1..300));
+        let rare: Vec<_> = heaps.iter().map(|&heap| (heap, random.usize(..9 * planes))).collect();
+        let mut taps: Vec<_> = takes.iter().map(|&take| (take, 0)).collect();
+        taps.extend(rare.iter().flat_map(|&(heap, x)| splits.iter().map(move |t| (heap + t, x))));
+        let mut reached = vec![StripPlane::EMPTY; planes];
+        for byte in reached.iter_mut().flat_map(|plane| &mut plane.0) {
+            *byte = random.u8(..) & random.u8(..);
+        }
+        let first = 32 * random.usize(..3);
+        let mut before = vec![255; at + STRIP];
+        for slot in &mut before[..at + first] {
+            *slot = if random.u8(..10) == 0 { 255 } else { random.u8(..8 * planes as u8) };
+        }
+
+        let mut expected = before[..at + first].to_vec();
+        let stop = (first..STRIP).find(|&heap| {
+            let is_reached = |slot: usize| {
+                let partner = |back: usize| usize::from(expected[at + heap - back]);
+                reached[slot / 8].0[heap] >> (slot % 8) & 1 == 1
+                    || taps
+                        .iter()
+                        .any(|&(back, x)| partner(back) != 255 && partner(back) ^ x == slot)
+            };
+            let free = (0..8 * planes).find(|&slot| !is_reached(slot));
+            expected.push(free.unwrap_or(8 * planes) as u8);
+            free.is_none()
+        });
+        let near = NearTaps::new(planes, &rare, &splits, &takes);
+        for kernel in Kernel::available() {
+            let mut slots = before.clone();
+            let job = Generation { near: &near, slots: &mut slots, at, reached: &reached };
+            let lanes = kernel.generate(job, first);
+            assert_eq!(lanes, stop.map(|heap| heap / 32 * 32..heap / 32 * 32 + 32), "{round}");
+            assert_eq!(slots[..expected.len()], expected, "{kernel:?}, {round}");
+        }
+        with_shared_taps += usize::from(!near.shared.is_empty());
+        stopped += usize::from(stop.is_some());
+    }
+    assert!(
+        with_shared_taps > 100 && (10..200).contains(&stopped),
+        "{with_shared_taps}, {stopped}"
+    );
 }

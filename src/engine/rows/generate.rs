@@ -87,13 +87,8 @@ impl Generator {
         });
 
         let window = window(old_local);
-        // A tap whose slot has over eight bits meets only outliers within the planes.
-        let narrow =
-            rare[..near.len()].iter().filter_map(|tap| Some((tap.heap, tap.slot.try_into().ok()?)));
-        let splits =
-            narrow.flat_map(|(heap, x)| shape.splits.iter().map(move |take| (heap + take, x)));
-        let takes = shape.takes.iter().map(|&take| (take, 0));
-        let near = NearTaps::new(shape.planes, splits.chain(takes).collect());
+        let near: Vec<_> = rare[..near.len()].iter().map(|tap| (tap.heap, tap.slot)).collect();
+        let near = NearTaps::new(shape.planes, &near, &shape.splits, &shape.takes);
         let far = window.plan(far);
         let agenda = Agenda::new(shape, &rare, &window.outliers, window.end());
         let reached = vec![StripPlane::EMPTY; shape.planes];

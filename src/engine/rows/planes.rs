@@ -136,7 +136,7 @@ impl Planes {
         let (slots, planes) = (self.slots.get(), self.planes.get_mut());
         if !planes.is_empty() {
             let window = PlanesMut { slots, planes, count: self.count, offsets: &self.offsets };
-            self.kernel.fill_planes(window, self.at..self.at + STRIP);
+            self.kernel.fill_planes(window, self.at);
         }
         (self.end, self.at) = (self.end + STRIP, self.at + STRIP);
         &self.slots.get()[self.at - STRIP..self.at]
