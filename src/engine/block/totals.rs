@@ -113,6 +113,7 @@ impl Totals {
                     mark(tap.value, earlier[near - tap.heap]);
                 }
             }
+            // No split is near yet. At heap 0 of a game `4.x` there is not even a prefix to read.
             _ if near == 0 => {}
             _ => {
                 let count = near.min(state.history.depth);
