@@ -215,9 +215,9 @@ pub(crate) const SHARED_MARKS: usize = 1000;
 
 /// Without a mask, the marks before the hunt are so many for each possible value, and one for each
 /// so many splits. More leave fewer values to hunt, but a mark costs six times a hunted split.
-/// The second number is for a kernel with wide rows, which hunts more values at once.
+/// The second numbers are for a kernel with wide rows, which hunts more values at once.
 pub(crate) const SAMPLE_SPANS: [usize; 2] = [3, 2];
-pub(crate) const SAMPLE_SHARE: usize = 32;
+pub(crate) const SAMPLE_SHARES: [usize; 2] = [16, 32];
 
 /// The sieve's sample has so many splits for each possible value, and for each rare heap. More leave
 /// less to hunt, and a game with many rare heaps also has many values with few witnesses.
@@ -228,8 +228,12 @@ pub(crate) const SIFTED_PER_TAP: f64 = 0.3;
 /// shallower leaves more heaps to a slower search.
 pub(crate) const HUNT_DEPTH: usize = 1 << 20;
 
-/// Splits in one run of the sample. Shorter runs see more kinds of value, and longer ones stream.
-pub(crate) const SAMPLE_RUN: usize = 256;
+/// How many of a hunt's last witnesses join the sample. More follow a change sooner, but also bring
+/// in the witnesses of easy values.
+pub(crate) const LEARNED_PER_HUNT: usize = 3;
+
+/// The sample is sorted again when one part in this many is new.
+pub(crate) const SAMPLE_RENEWAL: usize = 4;
 
 /// The smaller parts in a tile, with a mask and at most without. A hunt looks at what it still wants
 /// after each, so short tiles drop found values sooner, at more bookkeeping. Both parts of the

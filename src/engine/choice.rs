@@ -136,16 +136,22 @@ pub(super) fn sample(state: &State, splits: usize) -> usize {
         (Task::Replay, _) => 0,
         (Task::Certify, Some(_)) => span + span / 4,
         (Task::Certify, None) => {
-            SAMPLE_SPANS[usize::from(state.kernel.has_wide_rows())] * span + splits / SAMPLE_SHARE
+            let wide = usize::from(state.kernel.has_wide_rows());
+            SAMPLE_SPANS[wide] * span + splits / SAMPLE_SHARES[wide]
         }
     }
 }
 
-/// How many smaller parts the sieve takes as its sample.
-pub(super) fn sifted_sample(state: &State) -> usize {
-    let rare = state.sparse.as_ref().map_or(0, |sparse| sparse.rare.len());
-    let sample = SIFTED_SPANS * state.history.span.max(64) as f64 + SIFTED_PER_TAP * rare as f64;
-    if state.task == Task::Certify { sample as usize } else { 0 }
+/// How many smaller parts the sample needs, if it is `sifted` or else marked by stores.
+pub(super) fn sampled_parts(state: &State, sifted: bool) -> usize {
+    let splits = state.smaller_parts().len();
+    match &state.sparse {
+        Some(sparse) if sifted && state.task == Task::Certify => {
+            let (span, rare) = (state.history.span.max(64) as f64, sparse.rare.len() as f64);
+            splits.min((SIFTED_SPANS * span + SIFTED_PER_TAP * rare) as usize)
+        }
+        _ => Some(sample(state, splits)).filter(|&sample| sample < splits).unwrap_or(0),
+    }
 }
 
 /// The smaller parts in a tile, if the hunt has about this many to go through.

@@ -19,6 +19,7 @@ pub(super) struct Turns {
     pub rollbacks: usize,
     pub heaps_in_rows: usize,
     pub heaps_with_distant_taps: usize,
+    pub blocks_with_learned_parts: usize,
     pub sifted_blocks: usize,
     pub wider_sieves: usize,
 }
@@ -171,6 +172,7 @@ impl Methods {
                 end = end.min(start);
             }
             self.blocks.step(&mut self.state, end, crew).map_err(Stop::Halt)?;
+            self.turns.blocks_with_learned_parts += usize::from(self.blocks.has_learned());
             self.turns.sifted_blocks += usize::from(self.blocks.is_sifting());
             self.turns.wider_sieves += usize::from(self.blocks.must_restart());
             if self.state.history.len() >= outlet.delivered + tuning::DELIVERY {

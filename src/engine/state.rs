@@ -1,5 +1,7 @@
 //! What the methods for octal games work on, and where their values go.
 
+use std::ops::Range;
+
 use super::history::History;
 use super::sparse::Sparse;
 use crate::kernel::Kernel;
@@ -38,6 +40,11 @@ impl State {
             sparse.add(self.history.len(), Values::U16(values));
         }
         self.history.extend(values);
+    }
+
+    /// The smaller parts that every total from here on has, as far as the block method looks.
+    pub fn smaller_parts(&self) -> Range<usize> {
+        self.history.smaller_parts(self.history.len().saturating_sub(self.moves.longest))
     }
 
     /// How many of the latest values the methods look back at.

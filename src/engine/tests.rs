@@ -169,6 +169,27 @@ fn marks_and_the_sieve_give_the_same_values() {
 }
 
 #[test]
+fn a_learned_sample_changes_no_value() {
+    // In the last game, the best witnesses are early heaps whose values have since died out.
+    for (code, engine) in
+        [("0.06", Engine::Dense), ("0.007", Engine::Sparse), ("0.6045", Engine::Sparse)]
+    {
+        let (game, heaps) = (game(code), 12_000);
+        let expected = by_definition(&game, heaps);
+        let pick = |methods: &[Method]| {
+            *methods.iter().find(|way| !matches!(way, Method::Rows { .. })).unwrap()
+        };
+        for (kernel, threads) in [(Kernel::best(), 1), (Kernel::best(), 9), (Kernel::portable(), 2)]
+        {
+            let settings = Settings::default().engine(engine).kernel(kernel);
+            let (found, turns) = solve_by(pick, &game, &settings, threads, &[], heaps);
+            assert_same(&found, &expected, &(code, kernel, threads));
+            assert!(turns.blocks_with_learned_parts > 10, "{code}, {kernel}, {threads}: {turns:?}");
+        }
+    }
+}
+
+#[test]
 fn the_sieve_widens_when_a_slot_lies_past_its_sets() {
     let (game, settings) = (game("0.564"), Settings::default().engine(Engine::Sparse));
     let (found, turns) = solve_by(|_| Method::Marks, &game, &settings, 2, &[], 20_000);

@@ -34,7 +34,7 @@ struct Rows([[u32; ROW]; TOTALS]);
 // SAFETY: it is an array of integers.
 unsafe impl bytemuck::Zeroable for Rows {}
 
-/// A rare heap: the splits that have it as one part.
+/// A heap, often a rare one, that stands for the splits that have it as one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Tap {
     pub heap: usize,
@@ -59,6 +59,12 @@ impl Taps {
             assert!(self.0.last().is_none_or(|last| offset < last.offset));
             self.0.push(WideTap { offset, values: bytemuck::cast([tap.value; TOTALS]) });
         }
+    }
+
+    /// The indices of the taps whose heaps lie in a range.
+    pub fn within(&self, heaps: Range<usize>) -> Range<usize> {
+        let below = |heap: usize| self.0.partition_point(|tap| tap.offset.unsigned_abs() < heap);
+        below(heaps.start.min(heaps.end))..below(heaps.end)
     }
 }
 

@@ -206,10 +206,10 @@ fn a_hunt_finds_each_wanted_value_once() {
             let mut expected: Vec<_> = sums.iter().copied().filter(|&sum| wanted[sum]).collect();
             expected.sort_unstable();
             expected.dedup();
-            assert!(hit || expected.is_empty());
+            assert_eq!(hit.map(|at| wanted[sums[at]]), (!expected.is_empty()).then_some(true));
             if len >= 128 {
                 assert_eq!(seen, expected, "{kernel}, span {span}, {len} splits");
-                assert_eq!(hunt(), (false, Vec::new()));
+                assert_eq!(hunt(), (None, Vec::new()));
             } else {
                 assert!(expected.iter().all(|value| seen.contains(value)));
                 assert!(seen.iter().all(|value| sums.contains(value)));

@@ -5,6 +5,8 @@
 pub(super) struct Heap {
     /// Values that a hunt found among the far splits.
     pub found: Vec<u64>,
+    /// Some of those splits, in the order of their finding.
+    pub witnesses: Vec<Witness>,
     /// Values that no far split has, unless they were marked.
     pub absent: Vec<u64>,
     /// Values of options, if the guesses at the earlier heaps are right.
@@ -15,6 +17,13 @@ pub(super) struct Heap {
     pub open: bool,
     /// Whether a hunt ran out of kept splits.
     pub shallow: bool,
+}
+
+/// A split's smaller part, and the split's value.
+#[derive(Clone, Copy)]
+pub(super) struct Witness {
+    pub part: usize,
+    pub value: u16,
 }
 
 /// Adds `value` to a set. The sets are plain words, because the kernels fill them.

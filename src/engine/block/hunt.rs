@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::heap::Heap;
+use super::heap::{Heap, Witness};
 use super::spread::Spread;
 use crate::engine::choice;
 use crate::engine::history::Mirror;
@@ -191,8 +191,13 @@ pub(super) fn hunt(state: &State, bytes: &Bytes, sifted: bool, heaps: &mut [(usi
                 let splits = &splits[total - least_total];
                 let smaller = tile.start.max(splits.start)..tile.end.min(splits.end);
                 if !smaller.is_empty() {
-                    let (small, large) = bytes.splits(total, smaller);
-                    hit |= kernel.hunt(&mut wanted.filter, small, large, &mut wanted.heap.found);
+                    let (small, large) = bytes.splits(total, smaller.clone());
+                    let Wanted { filter, heap, .. } = wanted;
+                    if let Some(at) = kernel.hunt(filter, small, large, &mut heap.found) {
+                        let value = u16::from_le_bytes([0, 1].map(|i| small[i][at] ^ large[i][at]));
+                        heap.witnesses.push(Witness { part: smaller.end - 1 - at, value });
+                        hit = true;
+                    }
                 }
             }
             let is_due = turn == wanted.deadline;

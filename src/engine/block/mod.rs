@@ -16,12 +16,14 @@
 
 mod heap;
 mod hunt;
+mod sample;
 mod sifter;
 mod spread;
 mod totals;
 
 use self::heap::{Heap, insert, merge};
 use self::hunt::Bytes;
+use self::sample::Sample;
 pub(super) use self::sifter::Sifter;
 use self::totals::Totals;
 use super::crew::Crew;
@@ -43,6 +45,7 @@ enum Obstacle {
 #[derive(Default)]
 pub(super) struct Blocks {
     totals: Totals,
+    sample: Sample,
     bytes: Bytes,
     heaps: Vec<Heap>,
     /// Their guesses again, side by side, with the span for none.
@@ -60,14 +63,20 @@ impl Blocks {
         let (size, crew) = super::choice::block_plan(state, crew);
         let size = size.min(start / 4).clamp(1, end - start);
         let words = state.history.span.div_ceil(64);
-        if self.common[0].len() != words {
+        let restarts = self.common[0].len() != words;
+        if restarts {
             self.widen(state, words);
+        }
+        let wanted = super::choice::sampled_parts(state, self.is_sifting());
+        if restarts || self.sample.is_stale(wanted) {
+            self.totals.set_sample(&self.sample.renew(state, wanted));
         }
         self.totals.mark_far(state, &self.common, size, crew);
         self.heaps.resize_with(size, Heap::default);
         self.guesses.resize(size, 0);
         for (index, heap) in self.heaps.iter_mut().enumerate() {
             heap.absent.clone_from(&self.common[(start + index) % 2]);
+            heap.witnesses.clear();
             heap.found.clear();
             heap.found.resize(words, 0);
             (heap.guess, heap.shallow) = (None, false);
@@ -93,6 +102,9 @@ impl Blocks {
             let mut groups: Vec<_> = open.chunks_mut(share).collect();
             crew.each(&mut groups, |_, heaps| hunt::hunt(state, bytes, sifted, heaps));
         };
+        for (heap, &value) in self.heaps.iter().zip(&values) {
+            self.sample.learn(&heap.witnesses, value);
+        }
         state.accept(&values);
         match outcome {
             Ok(()) => Ok(()),
@@ -119,6 +131,10 @@ impl Blocks {
 
     pub fn must_restart(&self) -> bool {
         self.common[0].is_empty()
+    }
+
+    pub fn has_learned(&self) -> bool {
+        self.sample.has_learned
     }
 
     pub fn is_sifting(&self) -> bool {

@@ -4,13 +4,10 @@
 //! a common value, so the rare heaps go through it exactly. Two common heaps give a rare value, so a
 //! sample of common heaps goes through it to find witnesses. Two rare heaps are left to the hunt.
 
-use super::spread::Spread;
-use crate::engine::choice;
 use crate::engine::slots::Slots;
 use crate::engine::sparse::Sparse;
 use crate::engine::state::State;
-use crate::kernel::{SIEVED, Sieve, SieveTaps};
-use crate::tuning::SAMPLE_RUN;
+use crate::kernel::{SIEVED, Sieve, SieveTaps, Tap};
 use crate::values::Recent;
 
 pub(in crate::engine) struct Sifter {
@@ -20,7 +17,7 @@ pub(in crate::engine) struct Sifter {
     words: usize,
     rare: SieveTaps,
     sample: SieveTaps,
-    /// The largest heap of the sample.
+    /// The largest heap that the sample has had.
     deepest: usize,
     /// The cell of each heap stands `margin` places late, so that a tap can look before heap 0.
     /// Empty cells follow, for the heaps of the block.
@@ -38,26 +35,23 @@ impl Sifter {
 
     /// A sifter that marks the slots up to `slot`, if the kernel and the game allow one.
     pub fn new(state: &State, slot: usize) -> Option<Self> {
-        let State { history, moves, .. } = state;
         let suits = |sparse: &&Sparse| Self::suits(state, sparse) && slot < Sieve::SLOTS;
         let sparse = state.sparse.as_ref().filter(suits)?;
         let (sieve, slots) = (state.kernel.sieve()?, Slots::new(sparse.mask));
-        let smaller = history.smaller_parts(history.len().saturating_sub(moves.longest));
-        let wanted = choice::sifted_sample(state).min(smaller.len());
-        let (mut sample, mut deepest) = (SieveTaps::default(), 0);
-        let mut order = Spread::new(smaller.len().div_ceil(SAMPLE_RUN));
-        for _ in 0..wanted.div_ceil(SAMPLE_RUN) {
-            let first = smaller.start + order.next() * SAMPLE_RUN;
-            for heap in first..smaller.end.min(first + SAMPLE_RUN) {
-                if let Some(slot) = slots.of_common(heap, history.prefix.get(heap)) {
-                    sample.push(heap, slot);
-                    deepest = deepest.max(heap);
-                }
+        let words = (slot / 64 + 1).next_multiple_of(Sieve::WORDS);
+        let ((rare, sample, cells), margin) = (Default::default(), state.moves.longest);
+        Some(Self { sieve, slots, words, rare, sample, deepest: 0, cells, margin, next: 0 })
+    }
+
+    /// Makes the common ones of these heaps the sample.
+    pub fn set_sample(&mut self, parts: &[Tap]) {
+        self.sample = SieveTaps::default();
+        for part in parts {
+            if let Some(slot) = self.slots.of_common(part.heap, part.value) {
+                self.sample.push(part.heap, slot);
+                self.deepest = self.deepest.max(part.heap);
             }
         }
-        let words = (slot / 64 + 1).next_multiple_of(Sieve::WORDS);
-        let (rare, cells, margin) = (SieveTaps::default(), Recent::default(), moves.longest);
-        Some(Self { sieve, slots, words, rare, sample, deepest, cells, margin, next: 0 })
     }
 
     /// The slot of a common value, if it is too large to be marked.

@@ -6,12 +6,10 @@ use std::cell::RefCell;
 
 use super::heap::merge;
 use super::sifter::Sifter;
-use super::spread::Spread;
 use crate::engine::choice;
 use crate::engine::crew::Crew;
 use crate::engine::state::{State, Task};
-use crate::kernel::{Marks, SIEVED, TOTALS, Taps};
-use crate::tuning::SAMPLE_RUN;
+use crate::kernel::{Marks, SIEVED, TOTALS, Tap, Taps};
 use crate::values::Recent;
 
 thread_local! {
@@ -30,6 +28,7 @@ pub(super) struct Totals {
     far: Vec<u64>,
     /// The rare heaps.
     taps: Taps,
+    sample: Taps,
     /// If there is one, it marks the far splits.
     pub sifter: Option<Sifter>,
 }
@@ -37,6 +36,17 @@ pub(super) struct Totals {
 impl Totals {
     pub fn new(sifter: Option<Sifter>) -> Self {
         Self { sifter, ..Self::default() }
+    }
+
+    /// From now on marks the splits with these smaller parts, which ascend.
+    pub fn set_sample(&mut self, parts: &[Tap]) {
+        match &mut self.sifter {
+            Some(sifter) => sifter.set_sample(parts),
+            None => {
+                self.sample = Taps::default();
+                self.sample.follow(parts);
+            }
+        }
     }
 
     pub fn get(&self, total: usize) -> &[u64] {
@@ -83,7 +93,13 @@ impl Totals {
             let mut groups: Vec<_> = self.far.chunks_mut(TOTALS * words).collect();
             crew.each(&mut groups, |group, sets| {
                 MARKS.with_borrow_mut(|marks| {
-                    mark_group(state, &self.taps, next + group * TOTALS, marks, sets)
+                    mark_group(
+                        state,
+                        [&self.taps, &self.sample],
+                        next + group * TOTALS,
+                        marks,
+                        sets,
+                    )
                 });
             });
         }
@@ -125,17 +141,21 @@ impl Totals {
 }
 
 /// Fills `sets` with the marked far splits of the totals from `first` on.
-fn mark_group(state: &State, taps: &Taps, first: usize, marks: &mut Marks, sets: &mut [u64]) {
+fn mark_group(
+    state: &State,
+    [taps, sample]: [&Taps; 2],
+    first: usize,
+    marks: &mut Marks,
+    sets: &mut [u64],
+) {
     let State { history, kernel, .. } = state;
     let start = history.len();
     let words = sets.len() / TOTALS;
+    let Recent { base, cells } = &history.recent;
     if let Some(sparse) = &state.sparse {
         // A tap's partner must lie in 1..start. For most taps it does in all the totals.
-        let below = |heap: usize| sparse.rare.partition_point(|tap| tap.heap < heap);
-        let some = below((first + 1).saturating_sub(start))..below(first + TOTALS - 1);
-        let all = below((first + TOTALS).saturating_sub(start))..below(first);
-        let all = all.start.min(all.end)..all.end;
-        let Recent { base, cells } = &history.recent;
+        let some = taps.within((first + 1).saturating_sub(start)..first + TOTALS - 1);
+        let all = taps.within((first + TOTALS).saturating_sub(start)..first);
         kernel.mark_taps(taps, all.clone(), cells, first - base, marks);
         for index in (some.start..all.start).chain(all.end..some.end) {
             let tap = sparse.rare[index];
@@ -147,29 +167,19 @@ fn mark_group(state: &State, taps: &Taps, first: usize, marks: &mut Marks, sets:
             }
         }
     }
+    let far = history.smaller_parts(first + TOTALS - 1).start..history.smaller_parts(first).end;
+    kernel.mark_taps(sample, sample.within(far), cells, first - base, marks);
     for (row, set) in sets.chunks_mut(words).enumerate() {
-        // Without taps nothing is marked yet, so one row serves all and stays in the cache.
-        let (total, row) = (first + row, if state.sparse.is_some() { row } else { 0 });
+        let total = first + row;
         if state.sparse.is_some() && total.is_multiple_of(2) {
             // A tap may have met itself, which not every game allows. The 0 of an even total is
             // never common, so it can be left to the hunt.
             marks.unmark(row, 0);
         }
         let splits = history.smaller_parts(total);
-        let sample = choice::sample(state, splits.len());
-        if splits.is_empty() {
-            // There is nothing to line up.
-        } else if sample >= splits.len() {
+        if !splits.is_empty() && choice::sample(state, splits.len()) >= splits.len() {
             let (small, large) = history.splits(total, splits);
             kernel.mark_xor_in(row, small, large, marks);
-        } else {
-            let mut order = Spread::new(splits.len().div_ceil(SAMPLE_RUN));
-            for _ in 0..sample.div_ceil(SAMPLE_RUN) {
-                let first = splits.start + order.next() * SAMPLE_RUN;
-                let (small, large) =
-                    history.splits(total, first..splits.end.min(first + SAMPLE_RUN));
-                kernel.mark_xor_in(row, small, large, marks);
-            }
         }
         kernel.drain_row(row, marks, set);
     }

@@ -68,11 +68,13 @@ impl Filter {
         self.tables.as_chunks().0[digit]
     }
 
-    /// Stops wanting a value, in a filter whose digits are `NIBBLES` nibbles.
+    /// Stops wanting a value, and tells if it was wanted. The filter's digits are `NIBBLES` nibbles.
     #[inline(always)]
-    pub(super) fn remove<const NIBBLES: usize>(&mut self, value: usize) {
+    pub(super) fn remove<const NIBBLES: usize>(&mut self, value: usize) -> bool {
         let entry = |digit: usize| 16 * digit + (value >> (4 * digit) & 15);
         let place = (1..NIBBLES).fold(u8::MAX, |place, digit| place & self.tables[entry(digit)]);
-        self.tables[entry(0)] &= !place;
+        let members = self.tables[entry(0)];
+        self.tables[entry(0)] = members & !place;
+        members & place != 0
     }
 }

@@ -40,7 +40,7 @@ impl Kernel {
         }
     }
 
-    /// Moves each `small[i] ^ large[i]` that the filter wants to `seen`, and tells if there was one.
+    /// Moves each `small[i] ^ large[i]` that the filter wants to `seen`, and gives one such `i`.
     ///
     /// Each part comes as its values' low bytes and high bytes. Other values of these splits may
     /// be added too.
@@ -51,7 +51,7 @@ impl Kernel {
         small: [&[u8]; 2],
         large: [&[u8]; 2],
         seen: &mut [u64],
-    ) -> bool {
+    ) -> Option<usize> {
         assert!((filter.width() == 64) == self.has_wide_rows());
         match (self.0, filter.digits) {
             #[cfg(target_arch = "x86_64")]
@@ -76,7 +76,7 @@ fn hunt<S: Simd, const NIBBLES: usize>(
     small: [&[u8]; 2],
     large: [&[u8]; 2],
     seen: &mut [u64],
-) -> bool {
+) -> Option<usize> {
     let len = small[0].len();
     assert!(small[1].len() == len && large[0].len() == len && large[1].len() == len);
     let tables = [0, 1, 2, 3].map(|digit| filter.table(digit));
@@ -84,15 +84,14 @@ fn hunt<S: Simd, const NIBBLES: usize>(
         let value = [small[0][at] ^ large[0][at], small[1][at] ^ large[1][at]];
         let value = usize::from(u16::from_le_bytes(value));
         seen[value / 64] |= 1 << (value % 64);
-        filter.remove::<NIBBLES>(value);
+        filter.remove::<NIBBLES>(value)
     };
     if len < STEP {
-        (0..len).for_each(record);
-        return true;
+        return (0..len).fold(None, |found, at| if record(at) { Some(at) } else { found });
     }
     let [t0, t1, t2, t3] = tables;
     let tables = [simd.table(t0), simd.table(t1), simd.table(t2), simd.table(t3)];
-    let mut found = false;
+    let mut found = None;
     for first in (0..len).step_by(SWEEP) {
         let steps = (len - first).min(SWEEP).div_ceil(STEP);
         // The last step may overlap the one before it.
@@ -104,7 +103,6 @@ fn hunt<S: Simd, const NIBBLES: usize>(
                 unsafe { hits::<S, NIBBLES>(simd, &tables, small, large, start_of(step)) };
             noted = 2 * noted + u64::from(!simd.is_zero(simd.or(simd.or(a, b), simd.or(c, d))));
         }
-        found |= noted != 0;
         while noted != 0 {
             let start = start_of(steps - 1 - noted.trailing_zeros() as usize);
             noted &= noted - 1;
@@ -116,6 +114,7 @@ fn hunt<S: Simd, const NIBBLES: usize>(
                     u128::from(simd.bitmask(simd.equal(hit, simd.splat(0)))) << (index * LANES);
             }
             let mut lanes = !missed;
+            found = Some(start + lanes.trailing_zeros() as usize);
             loop {
                 record(start + lanes.trailing_zeros() as usize);
                 lanes &= lanes - 1;

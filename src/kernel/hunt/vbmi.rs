@@ -21,7 +21,7 @@ pub(super) fn hunt<const DIGITS: usize>(
     small: [&[u8]; 2],
     large: [&[u8]; 2],
     seen: &mut [u64],
-) -> bool {
+) -> Option<usize> {
     let len = small[0].len();
     assert!(small[1].len() == len && large[0].len() == len && large[1].len() == len);
     let tables: [__m512i; 3] = [0, 1, 2].map(|digit| bytemuck::cast(filter.table::<64>(digit)));
@@ -41,7 +41,7 @@ pub(super) fn hunt<const DIGITS: usize>(
         }
         _mm512_mask_test_epi8_mask(lanes, row, _mm512_permutexvar_epi8(low, tables[0]))
     };
-    let mut found = false;
+    let mut found = None;
     for first in (0..len).step_by(SWEEP) {
         let (count, mut words) = ((len - first).min(SWEEP), [0u64; SWEEP / STEP]);
         for (step, word) in words[..count / STEP].iter_mut().enumerate() {
@@ -55,7 +55,6 @@ pub(super) fn hunt<const DIGITS: usize>(
             let eight = bytemuck::cast(eight);
             noted |= u64::from(_mm512_test_epi64_mask(eight, eight)) << (8 * index);
         }
-        found |= noted != 0;
         // Each round takes one hit of every word. A loop for each word would often be mispredicted.
         while noted != 0 {
             let mut steps = std::mem::take(&mut noted);
@@ -67,13 +66,14 @@ pub(super) fn hunt<const DIGITS: usize>(
                 let value = [0, 1].map(|half| byte(small[half]) ^ byte(large[half]));
                 let value = usize::from(u16::from_le_bytes(value));
                 seen[value / 64] |= 1 << (value % 64);
+                found = Some(at);
                 words[step] &= words[step] - 1;
                 noted |= u64::from(words[step] != 0) << step;
                 steps &= steps - 1;
             }
         }
     }
-    if found {
+    if found.is_some() {
         let mut members = tables[0];
         for (place, &row) in filter.rows.iter().enumerate() {
             let gone = _mm512_maskz_set1_epi8(seen[row], 1 << place);
