@@ -11,11 +11,11 @@ use sprague::{Run, Settings};
 /// The losing heaps below `end`, as the lines of `sprague values sub:squares --heaps-with 0`.
 fn by_sieve(end: u64) -> Vec<u64> {
     let mut run = Run::new(&"sub:squares".parse().unwrap(), &Settings::default()).unwrap();
-    let listing = Listing::new(Format::Text).sequence(Sequence::HeapsWith(0)).without_heading();
+    let listing = Listing::new(Format::Text).sequence(Sequence::HeapsWith(0));
     let mut text = Vec::new();
     listing.write(&mut text, &mut run, 0..=end - 1).unwrap();
     let term = |line: &str| line.split_once(' ').unwrap().1.parse().unwrap();
-    String::from_utf8(text).unwrap().lines().map(term).collect()
+    String::from_utf8(text).unwrap().lines().skip(1).map(term).collect()
 }
 
 /// Each losing heap marks every heap that can move to it.

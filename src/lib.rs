@@ -65,21 +65,17 @@ pub use rules::{Game, Mask};
 pub use run::Run;
 #[doc(hidden)]
 pub use run::{Info, Summary, WindowInfo};
-pub use settings::{Engine, Settings};
+pub use settings::Settings;
 #[doc(hidden)]
 pub use shard::Shard;
-pub use stats::{HeapSet, Record, Stats};
-#[doc(hidden)]
-pub use table::{Event, EventKind};
+pub use stats::Stats;
 #[doc(hidden)]
 pub use text::file::{Encoding, Text};
 pub use values::{Batch, Values};
 pub use verify::Verified;
 #[doc(hidden)]
-pub use verify::{Claim, Fault};
-#[doc(hidden)]
 pub use watch::Lease;
-pub use watch::{Pass, Progress};
+pub use watch::Progress;
 
 /// Compiles and runs the Rust blocks of the manual.
 #[cfg(doctest)]

@@ -14,8 +14,7 @@ use crate::watch::{Lease, Progress, Watch};
 
 /// A way to compute nim-values. All are exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
+pub(crate) enum Engine {
     /// Whichever is cheapest, chosen again as the run grows.
     #[default]
     Auto,
@@ -64,7 +63,7 @@ impl FromStr for Engine {
 /// How to compute, and within what limits. No setting changes a value.
 ///
 /// ```
-/// let settings = sprague::Settings::default().engine(sprague::Engine::Dense).threads(1);
+/// let settings = sprague::Settings::default().memory(1 << 30).threads(1);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -78,11 +77,11 @@ pub struct Settings {
 impl Settings {
     /// Forces an engine. The default is [`Engine::Auto`].
     #[must_use]
-    pub fn engine(self, engine: Engine) -> Self {
+    pub(crate) fn engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
-    /// Forces an instruction set. The default is [`Kernel::best`].
+    /// Forces an instruction set. The default is the fastest that this processor has.
     #[must_use]
     pub fn kernel(self, kernel: Kernel) -> Self {
         Self { kernel, ..self }

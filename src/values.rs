@@ -67,7 +67,7 @@ impl<'a> Values<'a> {
     }
 
     /// Bytes per value.
-    pub fn width(self) -> usize {
+    pub(crate) fn width(self) -> usize {
         match self {
             Self::U8(_) => 1,
             Self::U16(_) => 2,
@@ -76,13 +76,8 @@ impl<'a> Values<'a> {
     }
 
     /// The number of values.
-    pub fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         at_width!(self, values => values.len())
-    }
-
-    /// Whether there is no value.
-    pub fn is_empty(self) -> bool {
-        self.len() == 0
     }
 
     pub(crate) fn get(self, index: usize) -> u32 {

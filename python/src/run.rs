@@ -198,7 +198,7 @@ impl Run {
         let (listing, heaps) = (request.listing(), request.first..=request.last);
         let target = request.target()?;
         self.call(py, &limits, |run, _| {
-            Ok(target.write_with(|file| listing.write(file, run, heaps))?.terms)
+            Ok(target.write_with(|file| listing.write(file, run, heaps))?)
         })
     }
 

@@ -202,7 +202,7 @@ fn list(
             grouped(least_bytes(format, count) / 1_000_000_000)
         ));
     }
-    let listed = args.listing(format, sequence).write(out, run, heaps)?;
+    let listed = args.listing(format, sequence).list(out, run, heaps)?;
     explain_end(args, format, sequence, listed);
     Ok(())
 }
@@ -219,7 +219,7 @@ fn least_bytes(format: Format, count: u64) -> u128 {
 
 /// Says why there are fewer terms than the user may expect.
 fn explain_end(args: &Args, format: Format, sequence: Sequence, listed: Listed) {
-    let Listed { terms, end, .. } = listed;
+    let Listed { terms, end } = listed;
     let is_short = args.terms.is_some_and(|wanted| terms < wanted);
     let reason = match end {
         End::LastHeap if sequence == Sequence::FirstHeaps => {

@@ -34,12 +34,12 @@ pub(super) enum Isa {
 
 impl Kernel {
     /// Plain Rust, which runs everywhere.
-    pub fn portable() -> Self {
+    pub(crate) fn portable() -> Self {
         Self(Isa::Portable(portable::Portable))
     }
 
     /// The fastest kernel that this processor supports.
-    pub fn best() -> Self {
+    pub(crate) fn best() -> Self {
         Self::available()[0]
     }
 
@@ -63,7 +63,7 @@ impl Kernel {
     }
 
     /// `portable`, `avx2`, `avx512` or `neon`.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self.0 {
             Isa::Portable(_) => "portable",
             #[cfg(target_arch = "x86_64")]

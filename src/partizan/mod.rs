@@ -42,4 +42,5 @@ pub use ruleset::{Ruleset, Solver, ruleset};
 pub use short::{Games, ShortGame, Thermograph};
 pub use surreal::Surreal;
 
+#[doc(no_inline)]
 pub use crate::error::Error;

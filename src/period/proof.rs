@@ -68,15 +68,6 @@ impl fmt::Display for Theorem {
 }
 
 /// The argument that a period holds for ever. It displays as one sentence.
-///
-/// ```
-/// use sprague::{Run, Settings};
-///
-/// let verdict = Run::new(&"kayles".parse()?, &Settings::default())?.period(None)?;
-/// let proof = verdict.proof().expect("Kayles is periodic");
-/// assert!(proof.to_string().contains("Guy-Smith"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof(pub(super) Argument);
 
@@ -168,8 +159,7 @@ impl Proof {
     /// | `lap_from`, `lap_below` | the heaps whose witnesses all later heaps repeat |
     /// | `lookback` | how far before its heap a witness's larger part lies at most |
     /// | `value_period`, `value_preperiod` | those of the nim-values, from which the outcomes' follow |
-    #[doc(hidden)]
-    pub fn figures(&self) -> Vec<(&'static str, u64)> {
+    pub(crate) fn figures(&self) -> Vec<(&'static str, u64)> {
         let check = |shift, checked: Range<u64>| {
             vec![("shift", shift), ("checked_from", checked.start), ("checked_below", checked.end)]
         };

@@ -13,20 +13,20 @@ use crate::rules::Game;
 #[non_exhaustive]
 pub struct PeriodReport {
     /// The code of the game, unless only its values were given.
-    pub game: Option<String>,
+    pub(crate) game: Option<String>,
     /// The period, and whether it is proved.
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub(crate) verdict: Verdict,
     /// How many heaps were looked at, from heap 0.
-    pub heaps_computed: u64,
+    pub(crate) heaps_computed: u64,
     /// It is proved that any period has preperiod + period >= this. It is `None` once one is proved.
-    pub lower_bound: Option<u64>,
+    pub(crate) lower_bound: Option<u64>,
     certificate: Option<Certificate>,
     /// The limit that ended the search before a proof or its last heap, if one did.
     ///
     /// It serializes as `time`, `memory` or `limit`.
     #[serde(serialize_with = "Error::name_limit")]
-    pub stopped: Option<Error>,
+    pub(crate) stopped: Option<Error>,
 }
 
 impl PeriodReport {

@@ -18,7 +18,7 @@ pub struct Period {
 
 impl Period {
     /// The last heap that breaks the period. The OEIS quotes this figure.
-    pub fn last_exception(&self) -> Option<u64> {
+    pub(crate) fn last_exception(&self) -> Option<u64> {
         self.preperiod.checked_sub(1)
     }
 
@@ -43,8 +43,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// `proved`, `apparent` or `none`.
-    #[doc(hidden)]
-    pub fn status(&self) -> &'static str {
+    pub(crate) fn status(&self) -> &'static str {
         match self {
             Self::Proved(..) => "proved",
             Self::Apparent(_) => "apparent",
@@ -70,7 +69,7 @@ impl Verdict {
     }
 
     /// Why the period holds, if it is proved.
-    pub fn proof(&self) -> Option<&Proof> {
+    pub(crate) fn proof(&self) -> Option<&Proof> {
         match self {
             Self::Proved(_, proof) => Some(proof),
             _ => None,

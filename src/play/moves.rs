@@ -58,7 +58,7 @@ impl Move {
     }
 
     /// Checks that a heap of `game` has this move. If it does not, the error says why.
-    pub(crate) fn check(&self, game: &Game) -> Result<()> {
+    pub fn check(&self, game: &Game) -> Result<()> {
         let Self { heap, to, .. } = self;
         let (taken, parts) = (self.taken(), to.len());
         let digit = game.digit(taken);

@@ -87,8 +87,7 @@ impl Sum {
     }
 
     /// Gives the later calls the deadline and the observer of `settings`.
-    #[doc(hidden)]
-    pub fn renew(&mut self, settings: &Settings) {
+    pub(crate) fn renew(&mut self, settings: &Settings) {
         self.settings = settings.clone();
     }
 

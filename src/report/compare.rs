@@ -23,20 +23,20 @@ const STRIDE: u64 = 1 << 14;
 #[non_exhaustive]
 pub struct Comparison {
     /// The codes of the two games.
-    pub games: [String; 2],
+    pub(crate) games: [String; 2],
     /// The last heap that was compared.
-    pub last_heap: u64,
+    pub(crate) last_heap: u64,
     /// The first heap whose values differ.
     pub first_difference: Option<u64>,
     /// Its values in the first game and in the second.
-    pub values: Option<[u128; 2]>,
+    pub(crate) values: Option<[u128; 2]>,
     /// Heap n + `shift` of the first game has the value of heap n of the second, wherever both
     /// exist. It is 0 for games that seem to be the same.
     pub shift: Option<i64>,
     /// `proved`, `apparent` or `none`.
     pub shift_status: &'static str,
     /// Why the shift is believed.
-    pub ground: Option<Ground>,
+    pub(crate) ground: Option<Ground>,
 }
 
 /// A heap to which two games give different values.
@@ -48,7 +48,7 @@ struct Difference {
 /// Why a shift is believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ground {
+pub(crate) enum Ground {
     /// Proved: the games have one standard form.
     StandardForm,
     /// Proved: they have the same proved period, and agree until both have been through it.

@@ -29,8 +29,7 @@ pub(super) const PIECE: usize = 1 << 14;
 
 /// Why a sequence was listed no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum End {
+pub(crate) enum End {
     /// No more terms were wanted.
     Enough,
     /// The last heap was reached.

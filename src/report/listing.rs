@@ -19,8 +19,7 @@ const OF_HEAP: &str = "a(n) is the nim-value of heap n";
 
 /// What a listing came to.
 #[derive(Debug)]
-#[non_exhaustive]
-pub struct Listed {
+pub(crate) struct Listed {
     /// The number of terms written.
     pub terms: u64,
     /// Why there are no more.
@@ -83,7 +82,7 @@ impl Listing {
 
     /// Leaves out the heading of a text, b-file or CSV listing.
     #[must_use]
-    pub fn without_heading(self) -> Self {
+    pub(crate) fn without_heading(self) -> Self {
         Self { has_heading: false, ..self }
     }
 
@@ -95,7 +94,7 @@ impl Listing {
         self
     }
 
-    /// Writes the terms that `heaps` give, as they are computed.
+    /// Writes the terms that `heaps` give, as they are computed, and says how many there were.
     ///
     /// If the run has a second thread, the engine works on it while this one writes. A game with
     /// few rare heaps is listed in constant memory, even if it has no period.
@@ -106,7 +105,12 @@ impl Listing {
     /// # Errors
     /// Those of computing the values, and of `out`. A listing that a limit or the observer cuts
     /// short is an error too. It has the terms so far, and ends with a mark if its format has one.
-    pub fn write(
+    pub fn write(&self, out: impl Write, run: &mut Run, heaps: RangeInclusive<u64>) -> Result<u64> {
+        self.list(out, run, heaps).map(|listed| listed.terms)
+    }
+
+    /// The same, which also says why the terms ended.
+    pub(crate) fn list(
         &self,
         out: impl Write,
         run: &mut Run,

@@ -19,17 +19,16 @@ mod writer;
 #[doc(hidden)]
 pub use bfile::{BFile, Checked};
 #[doc(hidden)]
-pub use compare::{Comparison, Ground};
-pub use derive::End;
-pub use listing::{Listed, Listing};
+pub use compare::Comparison;
+pub use listing::Listing;
 #[doc(hidden)]
 pub use outcomes::outcome_period;
 #[cfg(feature = "plot")]
 pub use plot::Picture;
 #[cfg(feature = "plot")]
 pub(crate) use plot::View;
-pub(crate) use rows::write_rows;
 pub use sequence::Sequence;
 #[doc(hidden)]
-pub use spectrum::{Peak, Spectrum};
+pub use spectrum::Spectrum;
 pub use writer::Format;
+pub(crate) use {compare::Ground, derive::End, listing::Listed, rows::write_rows, spectrum::Peak};

@@ -49,8 +49,7 @@ const REFINEMENTS: usize = 36;
 
 /// A frequency at which the heaps of each value gather.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Peak {
+pub(crate) struct Peak {
     /// In cycles per heap, from 0 to 1/2.
     pub frequency: f64,
     /// From 0 to 1, which says that all heaps of one value have the same phase.
@@ -60,36 +59,27 @@ pub struct Peak {
 /// The strongest frequencies in some heaps of a game. They are observed, and nothing is proved.
 ///
 /// It serializes as `sprague spectrum --json` prints it.
-///
-/// ```
-/// use sprague::{Run, Settings, report::Spectrum};
-///
-/// let mut run = Run::new(&"sub:1,2".parse()?, &Settings::default())?;
-/// let peak = Spectrum::of(&mut run, Spectrum::latest(1000))?.peaks[0];
-/// assert!((peak.frequency - 1.0 / 3.0).abs() < 1e-6 && peak.coherence > 0.999);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Spectrum {
     /// The code of the game.
-    pub game: String,
+    pub(crate) game: String,
     /// Always `observed`.
-    pub status: &'static str,
+    pub(crate) status: &'static str,
     /// The first heap that was examined.
-    pub first_heap: u64,
+    pub(crate) first_heap: u64,
     /// The last.
-    pub last_heap: u64,
+    pub(crate) last_heap: u64,
     /// The frequency of the strongest peak.
-    pub frequency: Option<f64>,
+    frequency: Option<f64>,
     /// Its coherence.
-    pub coherence: Option<f64>,
+    coherence: Option<f64>,
     /// Up to five, the strongest first. There is none unless two values are frequent.
-    pub peaks: Vec<Peak>,
+    pub(crate) peaks: Vec<Peak>,
     /// The number of values that count: the 64 most frequent of those with 16 heaps or more.
-    pub values_counted: usize,
+    pub(crate) values_counted: usize,
     /// The number of heaps that have them.
-    pub heaps_counted: usize,
+    pub(crate) heaps_counted: usize,
 }
 
 impl Spectrum {

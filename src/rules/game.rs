@@ -77,7 +77,7 @@ impl Game {
     /// The code, with the name if there is one: `0.77 (Kayles)`.
     ///
     /// A set of over 500 characters is shortened to its ends and a checksum.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         self.name().map_or_else(|| self.brief(), |name| format!("{self} ({name})"))
     }
 

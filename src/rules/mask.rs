@@ -16,18 +16,18 @@ pub struct Mask {
 
 impl Mask {
     /// The bits that are counted.
-    pub fn bits(self) -> u64 {
+    pub(crate) fn bits(self) -> u64 {
         self.bits.into()
     }
 
     /// Whether the heap's parity is counted too.
-    pub fn uses_parity(self) -> bool {
+    pub(crate) fn uses_parity(self) -> bool {
         self.odd_splits.is_some()
     }
 
     /// Whether a heap of this size and value is rare.
     #[inline]
-    pub fn is_rare(self, heap: u64, value: u64) -> bool {
+    pub(crate) fn is_rare(self, heap: u64, value: u64) -> bool {
         let flipped = self.odd_splits.is_some_and(|odd| odd != (heap % 2 == 1));
         (value & self.bits()).count_ones() % 2 == u32::from(flipped)
     }

@@ -12,28 +12,28 @@ use crate::table::Event;
 #[non_exhaustive]
 pub struct Info {
     /// The code of the game.
-    pub game: String,
+    pub(crate) game: String,
     /// The last heap that is stored, or that the window has passed.
     pub last_heap: Option<u64>,
     /// As [`Run::heaps_computed`](crate::Run::heaps_computed) gives it.
-    pub heaps_computed: u64,
+    pub(crate) heaps_computed: u64,
     /// Whether another run is writing the table now.
-    pub running: bool,
+    pub(crate) running: bool,
     /// Whether the run keeps only a window, or will once the game's rare heaps have settled.
     ///
     /// It serializes as the `kind`, which is `window` or `full`.
     #[serde(rename = "kind", serialize_with = "kind")]
-    pub wants_window: bool,
+    pub(crate) wants_window: bool,
     /// The window, once it has begun.
     pub window: Option<WindowInfo>,
     /// Bytes for each stored value.
-    pub bytes_per_value: usize,
+    pub(crate) bytes_per_value: usize,
     /// The size of the table's file, or 0 in memory.
-    pub bytes: u64,
+    pub(crate) bytes: u64,
     /// The time spent computing the table, over all runs.
-    pub seconds: f64,
+    pub(crate) seconds: f64,
     /// The rate when the table last grew.
-    pub heaps_per_second: u64,
+    pub(crate) heaps_per_second: u64,
     /// What is known of a period so far.
     #[serde(skip)]
     pub verdict: Verdict,
@@ -52,17 +52,17 @@ fn kind<S: serde::Serializer>(wants_window: &bool, to: S) -> Result<S::Ok, S::Er
 pub struct Summary {
     /// Where the run stands.
     #[serde(flatten)]
-    pub info: Info,
+    pub(crate) info: Info,
     /// It is proved that any period has preperiod + period >= this. It is `None` once one is proved.
-    pub lower_bound: Option<u64>,
+    pub(crate) lower_bound: Option<u64>,
     pub(super) certificate: Option<Certificate>,
     /// The figures of all heaps so far, if there is a heap.
     #[serde(flatten, serialize_with = "stats_keys")]
-    pub stats: Option<Stats>,
+    pub(crate) stats: Option<Stats>,
     /// Why the window that was asked for has not begun, in words.
-    pub window_delay: Option<String>,
+    pub(crate) window_delay: Option<String>,
     /// What has happened so far, in the order of the heaps. Only an octal game that splits has events.
-    pub events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
 }
 
 /// The figures under one key, and the chief ones again beside it.

@@ -130,14 +130,12 @@ impl Run {
     }
 
     /// The settings in force.
-    #[doc(hidden)]
-    pub fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         self.0.store.settings()
     }
 
     /// The path of the run's table, if it has one.
-    #[doc(hidden)]
-    pub fn table(&self) -> Option<&Path> {
+    pub(crate) fn table(&self) -> Option<&Path> {
         self.0.path()
     }
 
@@ -177,8 +175,7 @@ impl Run {
     }
 
     /// Calls `listener` with what a user should know: that a query has outgrown the table.
-    #[doc(hidden)]
-    pub fn on_note(&mut self, listener: impl FnMut(&str) + Send + 'static) {
+    pub(crate) fn on_note(&mut self, listener: impl FnMut(&str) + Send + 'static) {
         self.0.on_note(Box::new(listener));
     }
 
@@ -223,7 +220,7 @@ impl Run {
     /// Computes heaps until a period is proved, or up to heap `last`.
     ///
     /// # Errors
-    /// [Those of any call](Run#errors). After one, [`Run::verdict`] tells what the search has found.
+    /// [Those of any call](Run#errors).
     pub fn period(&mut self, last: Option<u64>) -> Result<Verdict> {
         let verdict = self.0.call(last, |run| run.search(last))?;
         let stored = self.0.store.table().file().map(load::claimed_period);
@@ -241,8 +238,7 @@ impl Run {
     ///
     /// # Errors
     /// If the table cannot be read or is damaged, or the observer breaks.
-    #[doc(hidden)]
-    pub fn verdict(&mut self, last: Option<u64>) -> Result<Verdict> {
+    pub(crate) fn verdict(&mut self, last: Option<u64>) -> Result<Verdict> {
         self.under(self.watch().with_time(None), |run| run.search_computed(last))
     }
 
@@ -464,8 +460,7 @@ impl Run {
     ///
     /// # Errors
     /// If the table cannot be read, or fails a checksum.
-    #[doc(hidden)]
-    pub fn verify_share(&mut self, shard: Shard) -> Result<Verified> {
+    pub(crate) fn verify_share(&mut self, shard: Shard) -> Result<Verified> {
         Ok(self.answer(shard, None)?.verified)
     }
 

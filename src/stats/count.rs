@@ -108,12 +108,6 @@ pub(crate) fn largest_value(
 impl Stats {
     /// The figures of any sequence of nim-values, from heap 0 on. They name no game and no mask.
     ///
-    /// ```
-    /// let stats = sprague::Stats::of_values(&[0, 1, 0, 2, 1], &sprague::Settings::default())?;
-    /// assert_eq!((stats.max_value, stats.max_heap, stats.zeros.first), (2, 3, vec![0, 2]));
-    /// # Ok::<(), sprague::Error>(())
-    /// ```
-    ///
     /// # Errors
     /// If there are no values, or the limits of `settings` are reached.
     #[doc(hidden)]

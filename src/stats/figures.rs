@@ -5,16 +5,18 @@ use serde::{Serialize, Serializer};
 
 use crate::rules::Mask;
 
-/// Figures about the heaps from 0 to `last_heap`. It serializes as `sprague stats --json` prints it.
+/// Figures about the heaps from 0 to some last one.
+///
+/// It serializes as `sprague stats --json` prints it, with the records, zeros and rare heaps too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// The code of the game, unless only its values were given.
-    pub game: Option<String>,
+    pub(crate) game: Option<String>,
     /// The last heap counted.
-    pub last_heap: u64,
+    pub(crate) last_heap: u64,
     /// Its value.
-    pub last_value: u128,
+    pub(crate) last_value: u128,
     /// The largest value.
     pub max_value: u128,
     /// The first heap that has it.
@@ -27,13 +29,13 @@ pub struct Stats {
     #[serde(flatten, serialize_with = "mask_keys")]
     pub mask: Option<Mask>,
     /// The heaps that are rare under that mask, heap 0 counted.
-    pub rare_heaps: Option<HeapSet>,
+    pub(crate) rare_heaps: Option<HeapSet>,
     /// Each heap whose value exceeds all before it. It is `None` if the histogram is.
-    pub records: Option<Vec<Record>>,
+    pub(crate) records: Option<Vec<Record>>,
     /// The heaps of value 0, which the second player wins.
-    pub zeros: HeapSet,
+    pub(crate) zeros: HeapSet,
     /// The last four records, ascending.
-    pub latest_records: Vec<Record>,
+    pub(crate) latest_records: Vec<Record>,
     /// The histogram again, for even heaps and for odd ones. Only a game with masks has it.
     #[serde(skip)]
     pub(crate) by_parity: Vec<[u64; 2]>,
@@ -78,7 +80,7 @@ impl Stats {
 
 /// A heap whose value exceeds all before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Record {
+pub(crate) struct Record {
     /// The heap.
     pub heap: u64,
     /// Its value.
@@ -87,8 +89,7 @@ pub struct Record {
 
 /// Some of the heaps of a sequence.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct HeapSet {
+pub(crate) struct HeapSet {
     /// How many there are.
     pub count: u128,
     /// The largest.

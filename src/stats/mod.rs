@@ -8,6 +8,7 @@ mod tally;
 mod uncounted;
 
 pub(crate) use count::{count, largest_value, stats};
-pub use figures::{HeapSet, Record, Stats};
+pub use figures::Stats;
+pub(crate) use figures::{HeapSet, Record};
 pub(crate) use source::Source;
 pub(crate) use tally::{Sparsity, Tally};

@@ -31,7 +31,7 @@ mod tracker;
 mod turn;
 
 pub use budget::Budget;
-pub use check::{Checked, check, merge_checks};
+pub(crate) use check::{Checked, check, merge_checks};
 pub(crate) use columns::COLUMNS;
 pub use columns::Record;
 pub use findings::Findings;

@@ -16,11 +16,11 @@ pub struct Verified {
     pub(crate) game: String,
     /// True if the whole share was checked and is right, false if there is a `fault`, and `None`
     /// if the check was `stopped` before either was known.
-    pub ok: Option<bool>,
+    pub(crate) ok: Option<bool>,
     /// Which share of the check this is, of how many.
     pub(crate) shard: [u32; 2],
     /// The heaps that the run has computed.
-    pub heaps: u64,
+    pub(crate) heaps: u64,
     /// The blocks whose checksums were checked.
     pub(crate) blocks: usize,
     /// The heaps whose values were shown to follow from those before them.
@@ -32,16 +32,16 @@ pub struct Verified {
     /// The snapshots of a window that agree with the values.
     pub(crate) snapshots: u64,
     /// Whether a period was shown to hold for ever, and it and its preperiod to be the least.
-    pub period_checked: bool,
+    pub(crate) period_checked: bool,
     /// The lower bound on preperiod + period that was shown to hold.
-    pub lower_bound: Option<u64>,
+    pub(crate) lower_bound: Option<u64>,
     /// Whether the statistics that a window stores were counted again, and agree.
     pub(crate) statistics_checked: bool,
     /// What is wrong.
-    pub fault: Option<Fault>,
+    pub(crate) fault: Option<Fault>,
     /// What ended the check early.
     #[serde(serialize_with = "Error::name_limit")]
-    pub stopped: Option<Error>,
+    pub(crate) stopped: Option<Error>,
 }
 
 impl Verified {

@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 use lease::Account;
 pub use lease::Lease;
 pub(crate) use lease::{LeasedVec, size};
-pub(crate) use progress::Ticker;
-pub use progress::{Pass, Progress};
+pub use progress::Progress;
+pub(crate) use progress::{Pass, Ticker};
 pub(crate) use system::default_budget;
 pub(crate) use tally::Tally;
 

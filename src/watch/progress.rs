@@ -15,15 +15,14 @@ pub struct Progress<'a> {
     /// What is being done, in a few words for people to read.
     pub activity: &'a str,
     /// If the work is going over old ground, as in a replay: how far that has come.
-    pub pass: Option<Pass>,
+    pub(crate) pass: Option<Pass>,
     /// The time until the deadline, if there is one.
     pub(crate) time_left: Option<Duration>,
 }
 
 /// A pass over heaps that were computed before.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Pass {
+pub(crate) struct Pass {
     /// The heaps done.
     pub done: u64,
     /// The heaps in the pass. It may end sooner.

@@ -219,7 +219,8 @@ fn limits_end_the_reading() {
     assert!(piped(&["graph", "--time", "0s"], &dense).stderr.contains("time ran out"));
     let stopped = GraphReader::new().on_progress(|_| std::ops::ControlFlow::Break(())).read(&dense);
     assert_eq!(stopped.unwrap_err().kind(), sprague::ErrorKind::Stopped);
-    assert_eq!(GraphReader::new().memory(50_000_000).read(&dense).unwrap().move_count(), 1_000_000);
+    let graph = GraphReader::new().memory(50_000_000).read(&dense).unwrap();
+    assert_eq!(json!(graph.solve(Convention::Normal).unwrap())["move_count"], 1_000_000);
 }
 
 #[test]

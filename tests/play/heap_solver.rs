@@ -23,7 +23,7 @@ fn a_built_in_rule_gives_the_built_in_answers_but_no_proof() {
         let values: Vec<u128> = own.values(400).unwrap().iter().map(|&v| v.into()).collect();
         assert_eq!(values, run.values(0..=400).unwrap());
         let verdict = own.period(400).unwrap();
-        assert_eq!(verdict.status(), "apparent");
+        assert!(matches!(verdict, sprague::Verdict::Apparent(_)));
         assert_eq!(verdict.proved_or_apparent(), run.period(None).unwrap().proved());
 
         for _ in 0..30 {

@@ -1,5 +1,5 @@
 use serde_json::json;
-use sprague::{Record, Run, Settings, Stats};
+use sprague::{Run, Settings, Stats};
 
 use crate::{answer, common, printed, words};
 
@@ -12,26 +12,30 @@ fn figures_from_a_period_are_those_of_the_values() {
         let all = run.values(0..=9000).unwrap();
         for last in (0..160).chain([699, 700, 701, 799, 800, 8999, 9000]) {
             let values = &all[..=last];
-            let (mut records, mut zeros) = (Vec::<Record>::new(), Vec::new());
+            let (mut records, mut zeros) = (Vec::<(u64, u128)>::new(), Vec::new());
             for (heap, &value) in (0..).zip(values) {
-                if records.last().is_none_or(|record| value > record.value) {
-                    records.push(Record { heap, value });
+                if records.last().is_none_or(|record| value > record.1) {
+                    records.push((heap, value));
                 }
                 zeros.extend((value == 0).then_some(heap));
             }
-            let mut histogram = vec![0; records.last().unwrap().value as usize + 1];
+            let mut histogram = vec![0; records.last().unwrap().1 as usize + 1];
             values.iter().for_each(|&value| histogram[value as usize] += 1);
+            let record = |&(heap, value)| json!({"heap": heap, "value": value});
+            let records: Vec<_> = records.iter().map(record).collect();
 
             let stats = run.stats(last as u64).unwrap();
             let narrow: Vec<_> = values.iter().map(|&value| value as u32).collect();
             for stats in [stats, Stats::of_values(&narrow, &Settings::default()).unwrap()] {
                 assert_eq!(stats.histogram.as_ref(), Some(&histogram), "{game} to {last}");
-                assert_eq!(stats.records.as_ref(), Some(&records), "{game} to {last}");
-                assert_eq!(stats.latest_records, records[records.len().saturating_sub(4)..]);
-                assert_eq!(stats.last_value, all[last]);
-                let set = stats.zeros;
-                assert_eq!((set.count, set.last), (zeros.len() as u128, zeros.last().copied()));
-                assert!(zeros.starts_with(&set.first) && set.first.len() >= zeros.len().min(256));
+                let stats = json!(stats);
+                assert_eq!(stats["records"], json!(records), "{game} to {last}");
+                let latest = &records[records.len().saturating_sub(4)..];
+                assert_eq!(stats["latest_records"], json!(latest));
+                assert_eq!(stats["last_value"], json!(all[last]));
+                let (set, listed) = (&stats["zeros"], stats["zeros"]["first"].as_array().unwrap());
+                assert_eq!(json!([set["count"], set["last"]]), json!([zeros.len(), zeros.last()]));
+                assert!(*listed == zeros[..listed.len()] && listed.len() >= zeros.len().min(256));
             }
         }
     }

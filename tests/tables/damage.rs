@@ -5,7 +5,7 @@ use std::fs;
 use sprague::{Repair, Run, Settings};
 
 use crate::bytes::{START, entries, reseal, reseal_entry, reseal_values};
-use crate::common::{failure, stdout};
+use crate::common::{call, failure, stdout};
 use crate::{assert_undisturbed, in_memory, scratch};
 
 const FULL: &[u8] = include_bytes!("full-v1.sprague");
@@ -72,10 +72,11 @@ fn a_wrong_value_under_a_right_checksum_is_found_by_one_shard() {
     reseal_values(&mut bytes);
     fs::write(&path, bytes).unwrap();
     assert!(failure(1, &["verify", "--table", &path, "--full"]).contains("heap 11000 is stored"));
-    let mut run = Run::load(&path, &Settings::default()).unwrap();
-    let shards = (1..=3).map(|index| sprague::Shard::new(index, 3).unwrap());
-    let shards = shards.map(|shard| run.verify_share(shard).unwrap());
-    assert_eq!(shards.filter_map(|share| share.fault?.heap).min(), Some(11_000));
+    let wrong_heap = |shard| {
+        let ended = call(&["verify", "--table", &path, "--full", "--json", "--shard", shard]);
+        serde_json::from_str::<serde_json::Value>(&ended.stdout).unwrap()["fault"]["heap"].as_u64()
+    };
+    assert_eq!(["1/3", "2/3", "3/3"].into_iter().filter_map(wrong_heap).min(), Some(11_000));
 }
 
 #[test]

@@ -28,8 +28,9 @@ fn examine(code: &str, path: &str, last: u64, event: (u64, &str)) -> Held {
     assert_undisturbed(code, path, last);
     let mut run = Run::load(path, &Settings::default()).unwrap();
     assert_eq!(run.verify().unwrap().heaps_recomputed, last + 1);
-    let has_event =
-        run.summary().unwrap().events.iter().any(|seen| (seen.heap, seen.kind.name()) == event);
+    let summary = serde_json::json!(run.summary().unwrap());
+    let is_sought = |seen: &serde_json::Value| seen["heap"] == event.0 && seen["kind"] == event.1;
+    let has_event = summary["events"].as_array().unwrap().iter().any(is_sought);
     Held { is_window: run.info().window.is_some(), has_event }
 }
 

@@ -20,9 +20,9 @@ fn spoil(path: &str, heap: u64) {
 /// Opens a table for a run that changes the byte of `heap` as soon as it has computed something.
 fn meddled(path: &str, heap: u64) -> Run {
     let mut run = Run::load(path, &Settings::default()).unwrap();
-    let mut path = Some(path.to_owned());
+    let (mut path, stored) = (Some(path.to_owned()), run.heaps_computed());
     run.set_limits(&Settings::default().on_progress(move |progress| {
-        if let Some(path) = path.take_if(|_| progress.pass.is_none()) {
+        if let Some(path) = path.take_if(|_| progress.done > stored) {
             spoil(&path, heap);
         }
         ControlFlow::Continue(())

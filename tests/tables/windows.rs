@@ -30,8 +30,9 @@ fn recurrence_finds_the_least_period_and_preperiod() {
                     == full.values(last - 70_000..=last).unwrap()
             );
         }
-        let verified = window.verify().unwrap();
-        assert!(verified.period_checked && verified.heaps_recomputed == verified.heaps);
+        let verified = serde_json::json!(window.verify().unwrap());
+        assert_eq!(verified["period_checked"], true);
+        assert_eq!(verified["heaps_recomputed"], verified["heaps"]);
     }
 }
 
@@ -82,7 +83,7 @@ fn figures_by_the_period_are_those_of_counting_every_heap() {
         values.iter().for_each(|&value| histogram[value as usize] += 1);
         assert_eq!(stats.histogram, Some(histogram));
         assert_eq!(
-            stats.zeros.last,
+            serde_json::json!(stats)["zeros"]["last"].as_u64(),
             values.iter().rposition(|&value| value == 0).map(|heap| heap as u64)
         );
     }

@@ -43,7 +43,7 @@ impl Surreal {
     }
 
     /// The number as a fraction, if it is one.
-    pub fn to_rational(&self) -> Option<Rational> {
+    pub(crate) fn to_rational(&self) -> Option<Rational> {
         self.numerator.as_rational().filter(|_| self.denominator.is_one())
     }
 

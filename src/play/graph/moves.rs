@@ -28,12 +28,12 @@ pub struct Graph {
 
 impl Graph {
     /// The number of positions.
-    pub fn position_count(&self) -> usize {
+    pub(crate) fn position_count(&self) -> usize {
         self.names.count() as usize
     }
 
     /// The number of different moves.
-    pub fn move_count(&self) -> usize {
+    pub(crate) fn move_count(&self) -> usize {
         self.options.items.len()
     }
 }

@@ -15,9 +15,8 @@ use crate::settings::Settings;
 /// ```
 /// use sprague::play::GraphReader;
 ///
-/// assert_eq!(GraphReader::new().memory(1 << 20).read("a b\nb c")?.move_count(), 2);
+/// assert!(GraphReader::new().memory(1 << 20).read("a b\nb c").is_ok());
 /// assert!(GraphReader::new().memory(100).read("a b\nb c").is_err());
-/// # Ok::<(), sprague::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct GraphReader(Settings);

@@ -111,7 +111,7 @@ impl<'a> Position<'a> {
     }
 
     /// The positions that one move leads to.
-    pub fn options(self) -> impl ExactSizeIterator<Item = Self> + Clone {
+    pub(crate) fn options(self) -> impl ExactSizeIterator<Item = Self> + Clone {
         self.solution.graph.options.at(self.index).iter().map(move |&index| Self { index, ..self })
     }
 

@@ -37,9 +37,9 @@ pub struct WindowInfo {
     /// The largest smaller part of a split that is at hand as a witness.
     pub depth: u64,
     /// The number of snapshots.
-    pub snapshots: usize,
+    pub(crate) snapshots: usize,
     /// Heaps from one snapshot to the next.
-    pub spacing: u64,
+    pub(crate) spacing: u64,
 }
 
 /// The next heap is a new rare heap with this value, so the state is now as long as the run.
