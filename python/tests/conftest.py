@@ -1,7 +1,7 @@
 import json
-import os
 import pathlib
 import subprocess
+import sysconfig
 
 import pytest
 
@@ -19,9 +19,14 @@ def root():
 
 
 @pytest.fixture
-def cli():
-    """Runs the program that $SPRAGUE names, or that `cargo build` made, and reads its JSON."""
-    program = os.environ.get("SPRAGUE", ROOT / "target/debug/sprague")
+def program():
+    """The command that the wheel has installed."""
+    return str(pathlib.Path(sysconfig.get_path("scripts"), "sprague"))
+
+
+@pytest.fixture
+def cli(program):
+    """Runs the command, and reads its JSON."""
 
     def run(*words):
         command = [program, *map(str, words), "--json"]
