@@ -1,6 +1,3 @@
-use std::process::Stdio;
-use std::time::Duration;
-
 use serde_json::{Value, json};
 use sprague::survey::{Budget, GameList, Row, Status, Survey};
 use sprague::{Run, Settings};
@@ -221,7 +218,7 @@ fn one_budget_of_memory_covers_the_survey() {
     assert_eq!([&rows[0]["status"], &rows[1]["status"]], ["error", "proved"]);
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn shards_side_by_side_share_the_default_memory() {
     let budget = |shard: &str| {
@@ -251,6 +248,8 @@ fn a_limit_on_file_size_is_an_error_with_its_reason() {
 #[cfg(unix)]
 #[test]
 fn a_survey_resumes_after_a_signal() {
+    use std::process::Stdio;
+
     let expected = table("0.7? 0.06 --limit 300", &Folder::new());
     for signal in ["-TERM", "-KILL"] {
         let folder = Folder::new();
@@ -264,7 +263,7 @@ fn a_survey_resumes_after_a_signal() {
             .is_ok_and(|files| files.flatten().any(is_table))
         {
             assert!(child.try_wait().unwrap().is_none());
-            std::thread::sleep(Duration::from_millis(5));
+            std::thread::sleep(std::time::Duration::from_millis(5));
         }
         let second = survey("0.7", &out);
         let kill = format!("kill {signal} {}", child.id());

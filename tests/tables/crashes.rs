@@ -159,6 +159,7 @@ fn after(setup: &str, arguments: &[&str]) -> Command {
     shell
 }
 
+#[cfg_attr(target_os = "macos", ignore = "macOS has no ulimit -v")]
 #[test]
 fn limits_of_the_process_end_in_an_answer_or_a_message() {
     let (folder, _) = scratch();

@@ -60,6 +60,7 @@ fn a_rewrite_gives_damage_no_fresh_checksum() {
     }
 }
 
+#[cfg_attr(windows, ignore = "Windows lets nobody cut a file that is mapped")]
 #[test]
 fn a_table_that_is_overwritten_or_cut_under_a_reader_is_an_error() {
     let ((_folder, path), (_other, another)) = (scratch(), scratch());
