@@ -44,7 +44,7 @@ fn files(folder: &str) -> Vec<String> {
 fn run_examples(pages: &[String]) -> usize {
     let program = Path::new(env!("CARGO_BIN_EXE_sprague"));
     let built = program.parent().unwrap().display();
-    let path = format!("{built}:{built}/examples:{}", env::var("PATH").unwrap());
+    let path = format!("{built}:{}", env::var("PATH").unwrap());
     let (mut count, mut wrong) = (0, String::new());
     for page in pages.iter().filter(|page| page.ends_with(".md")) {
         let text = fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
@@ -55,9 +55,7 @@ fn run_examples(pages: &[String]) -> usize {
         }
         for (command, shown) in examples(&text) {
             let mut shell = Command::new("sh");
-            // A plain `cargo test` has built the examples.
-            let direct = command.replace("cargo run -q --example ", "");
-            shell.args(["-c", &direct]).env("PATH", &path).current_dir(&folder);
+            shell.args(["-c", command]).env("PATH", &path).current_dir(&folder);
             let output = shell.stdin(Stdio::null()).output().unwrap();
             let answer = String::from_utf8(output.stdout).unwrap();
             let printed = answer.clone() + &String::from_utf8(output.stderr).unwrap();
@@ -74,7 +72,7 @@ fn run_examples(pages: &[String]) -> usize {
 
 #[test]
 fn the_readme_shows_real_output() {
-    assert!(run_examples(&["README.md".into()]) >= 8);
+    assert!(run_examples(&["README.md".into()]) >= 4);
 }
 
 #[test]
@@ -94,9 +92,17 @@ fn every_page_with_a_rust_block_is_among_the_doctests() {
 }
 
 #[test]
-fn the_example_of_a_kernel_agrees_with_the_library() {
-    let example = Path::new(env!("CARGO_BIN_EXE_sprague")).with_file_name("examples/own_kernel");
-    let output = Command::new(example).arg("3000").output().unwrap();
-    let printed = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success() && printed.contains("portable, in the engine"), "{printed}");
+fn the_example_programs_give_the_known_answers() {
+    for (name, arguments, known) in [
+        ("wythoff", &[][..], "P-positions: (0, 0) (1, 2) (3, 5) (4, 7) (6, 10) (8, 13) (9, 15)"),
+        ("divisors", &[], "Values of heaps 1 to 16: 0 1 0 2 0 1 0 3 0 1 0 2 0 1 0 4"),
+        ("coins", &[], "Mock Turtles: [1, 2, 4, 7, 8, 11, 13, 14, 16, 19]"),
+        ("own_kernel", &["3000"], "portable, in the engine"),
+    ] {
+        // A plain `cargo test` has built them.
+        let examples = Path::new(env!("CARGO_BIN_EXE_sprague")).with_file_name("examples");
+        let output = Command::new(examples.join(name)).args(arguments).output().unwrap();
+        let printed = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success() && printed.contains(known), "{printed}");
+    }
 }
