@@ -21,6 +21,9 @@
 #[cfg(not(all(target_endian = "little", target_pointer_width = "64")))]
 compile_error!("sprague needs a 64-bit little-endian target: it maps its tables into memory");
 
+// Only for the program and the Python package.
+#[doc(hidden)]
+pub mod atlas;
 // Only for `sprague bench` and `benches/`, and no part of the API.
 #[doc(hidden)]
 pub mod bench;

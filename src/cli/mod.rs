@@ -11,6 +11,8 @@ mod partizan;
 mod progress;
 mod source;
 
+mod about;
+mod atlas;
 mod bench;
 mod compare;
 mod completions;
@@ -18,6 +20,7 @@ mod eval;
 mod genus;
 mod graph;
 mod hackenbush;
+mod identify;
 mod info;
 mod man;
 mod period;
@@ -79,6 +82,8 @@ macro_rules! commands {
 commands! {
     Values => values,
     Period => period,
+    About => about,
+    Identify => identify,
     Stats => stats,
     Run => run,
     Info => info,
@@ -86,6 +91,7 @@ commands! {
     Play => play,
     Graph => graph,
     Survey => survey,
+    Atlas => atlas,
     Compare => compare,
     Plot => plot,
     Spectrum => spectrum,

@@ -88,6 +88,11 @@ pub fn grouped(number: impl Into<u128>) -> String {
     thousands::Separable::separate_with_commas(&number.into())
 }
 
+/// Writes `1 game` or `1,024 games`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,10 +6,14 @@ use super::limits::SEARCH_TIME;
 use super::numbers::{self, grouped};
 use super::options::Global;
 use super::output::{self, Out};
+use super::progress::note;
 use super::source::Source;
+use crate::atlas::recorded;
 use crate::error::{ErrorKind, Result};
 use crate::period::PeriodReport;
 use crate::report::outcome_period;
+use crate::rules::Game;
+use crate::settings::Settings;
 
 /// Find a game's period, and prove it
 #[derive(clap::Args, Debug)]
@@ -49,7 +53,33 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
             "To go on, give a larger --limit or --time; --table PATH keeps the work for next time."
         }
     };
-    print(&title, report, advice, global, out)
+    let pointer = if args.outcomes { None } else { pointer(run.game(), &report) };
+    let printed = print(&title, report, advice, global, out);
+    match pointer {
+        Some(pointer) if global.json => note(format_args!("note: {pointer}")),
+        Some(pointer) => writeln!(out, "{pointer}")?,
+        None => {}
+    }
+    printed
+}
+
+/// Where to read more, if the atlas knows more than a search that has proved nothing.
+fn pointer(game: &Game, report: &PeriodReport) -> Option<String> {
+    // The search may have used up the time and the memory.
+    let about =
+        report.verdict.proved().is_none().then(|| recorded(game, &Settings::default()))?.ok()?;
+    let published = about.published.and_then(|published| published.heaps);
+    let knowledge = match about.status {
+        "proved" => "records this game as solved",
+        _ if about.heaps_computed.max(published) > Some(report.heaps_computed) => {
+            "records a longer search"
+        }
+        _ => return None,
+    };
+    Some(format!(
+        "The atlas {knowledge}: see `sprague about {}`.",
+        shell_escape::escape(about.game.into())
+    ))
 }
 
 /// Prints the report on the sequence called `title`, with `advice` on how to look further.

@@ -1,5 +1,6 @@
 //! `sprague survey`
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,7 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
 use super::interrupt;
-use super::numbers::{self, grouped};
+use super::numbers::{self, counted, grouped};
 use super::options::Global;
 use super::output::{self, Out};
 use super::progress::note;
@@ -16,7 +17,9 @@ use crate::error::{Error, Result};
 use crate::rules::Game;
 use crate::settings::Settings;
 use crate::shard::Shard;
-use crate::survey::{Budget, COLUMNS, Findings, GameList, Longest, Status, Survey, Table, merge};
+use crate::survey::{
+    Budget, Condition, Findings, GameList, Longest, Status, Survey, Table, View, merge,
+};
 use crate::text::file::Text;
 
 /// How many bad games are named on stderr. The tables name them all.
@@ -34,7 +37,8 @@ const SIDE_BY_SIDE: u64 = 8;
   sprague survey --file codes.txt --limit 1e6 --shard 3/8 --out all
   sprague survey --merge --out all
   sprague survey '0.1???' --window --total-time 8h --out hunt
-  sprague survey --show --out all --status proved --sort period --format latex
+  sprague survey --show all --status proved --no-cousins --columns game,period --format latex
+  sprague survey --show results/atlas.csv --where 'period>1e6' --sort period --descending
 
 Here --time is the time for each game, however often the survey is stopped. Run the same command \
 again to resume it. A higher --limit or --time goes on from where it stopped.")]
@@ -58,8 +62,8 @@ pub struct Args {
     #[arg(long)]
     outcomes: bool,
     /// The folder for survey.csv, survey.json, survey.md and the saved work
-    #[arg(long, short, value_name = "DIR")]
-    out: PathBuf,
+    #[arg(long, short, value_name = "DIR", required_unless_present = "show")]
+    out: Option<PathBuf>,
     /// Do only part i of n, counted from 1, and write shard-i-of-n.*
     #[arg(long, value_name = "i/n")]
     shard: Option<Shard>,
@@ -67,17 +71,28 @@ pub struct Args {
     #[arg(long, value_name = "PATH", num_args = 0..)]
     #[arg(conflicts_with_all = ["patterns", "file", "limit", "outcomes", "total_time", "window", "shard"])]
     merge: Option<Vec<PathBuf>>,
-    /// Print the table of the survey in the --out folder, and compute nothing
-    #[arg(long, conflicts_with_all = ["patterns", "file", "limit", "outcomes", "total_time"])]
+    /// Print the table in the folder, CSV file or JSON file that is named, and compute nothing
+    #[arg(long, conflicts_with_all = ["limit", "outcomes", "total_time"])]
     #[arg(conflicts_with_all = ["window", "shard", "merge"])]
     show: bool,
     /// Print the table, with only the rows of these statuses
     #[arg(long, value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(Status::ALL.map(Status::name)).try_map(status))]
     status: Vec<Status>,
+    /// Print the table, with only the rows that meet a condition such as 'period>1e6' or source=sprague
+    #[arg(long = "where", value_name = "CONDITION", value_parser = condition)]
+    conditions: Vec<Condition>,
+    /// Print the table, with only the shortest game of each standard form
+    #[arg(long)]
+    no_cousins: bool,
+    /// Print the table, with only these columns
+    #[arg(long, value_delimiter = ',')]
+    columns: Vec<String>,
+    /// Print the table, with only its first N rows
+    #[arg(long, value_name = "N")]
+    top: Option<usize>,
     /// Print the table, sorted by this column
     #[arg(long, value_name = "COLUMN")]
-    #[arg(value_parser = PossibleValuesParser::new(COLUMNS.map(|column| column.title)))]
     sort: Option<String>,
     /// Sort from the largest down
     #[arg(long, requires = "sort")]
@@ -98,20 +113,68 @@ fn status(name: String) -> Result<Status, serde_json::Error> {
     serde_json::from_value(name.into())
 }
 
-pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
-    if args.show {
-        let findings = Findings::read(&args.out.join("survey.json"), &global.settings())?;
-        return print_table(&findings, args, global, out);
+fn condition(text: &str) -> Result<Condition, String> {
+    let bad =
+        || "write a column, one of = != < <= > >=, and a value, such as 'period>1e6'".to_string();
+    let (column, rest) = text.split_at(text.find(['=', '!', '<', '>']).ok_or_else(bad)?);
+    let value = rest.trim_start_matches(['=', '!', '<', '>']);
+    let number = numbers::count(value);
+    let orders: &[_] = match &rest[..rest.len() - value.len()] {
+        "=" | "==" => &[Equal],
+        "!=" => &[Less, Greater],
+        "<" | "<=" | ">" | ">=" if number.is_err() => return Err(number.unwrap_err()),
+        "<" => &[Less],
+        "<=" => &[Less, Equal],
+        ">" => &[Greater],
+        ">=" => &[Equal, Greater],
+        _ => return Err(bad()),
+    };
+    Ok(Condition { column: column.into(), orders, text: value.trim().into(), number: number.ok() })
+}
+
+impl Args {
+    fn view(&self) -> View {
+        View {
+            statuses: self.status.clone(),
+            conditions: self.conditions.clone(),
+            without_cousins: self.no_cousins,
+            sort: self.sort.clone(),
+            descending: self.descending,
+            top: self.top,
+            columns: self.columns.clone(),
+        }
     }
+
+    fn asks_for_table(&self) -> bool {
+        let has_lists = self.status.len() + self.conditions.len() + self.columns.len() > 0;
+        has_lists
+            || self.no_cousins
+            || self.format.is_some()
+            || self.sort.is_some()
+            || self.top.is_some()
+    }
+}
+
+pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
+    let Some(folder) = args.out.as_ref().filter(|_| !args.show) else {
+        let named = args.patterns.iter().map(Path::new);
+        let named: Vec<_> =
+            named.chain(args.file.iter().chain(&args.out).map(PathBuf::as_path)).collect();
+        let [path] = named[..] else {
+            return Err(Error::input("--show takes one folder, CSV file or JSON file"));
+        };
+        let findings = Findings::open(path, global.encoding, &global.settings())?;
+        return print_table(&findings, args, global, out);
+    };
+    args.view().check()?;
     let findings = match args.merge.as_deref() {
         Some(sources) => {
-            let sources =
-                if sources.is_empty() { std::slice::from_ref(&args.out) } else { sources };
-            merge(sources, &args.out, &global.settings(), &|text| note(text))?
+            let sources = if sources.is_empty() { std::slice::from_ref(folder) } else { sources };
+            merge(sources, folder, &global.settings(), &|text| note(text))?
         }
-        None => survey(args, global)?,
+        None => survey(args, folder, global)?,
     };
-    if args.format.is_some() || args.sort.is_some() || !args.status.is_empty() {
+    if args.asks_for_table() {
         print_table(&findings, args, global, out)?;
     } else if global.json {
         findings.write_json(out)?;
@@ -130,13 +193,7 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
         rows: Table<'a>,
     }
 
-    let mut table = Table::of(findings);
-    if !args.status.is_empty() {
-        table.filter(&args.status);
-    }
-    if let Some(column) = &args.sort {
-        table.sort(column, args.descending, global.settings().watch())?;
-    }
+    let table = args.view().table(findings, global.settings().watch())?;
     match args.format {
         _ if global.json => output::json(out, &Shown { longest: findings.longest(), rows: table }),
         None | Some(Format::Markdown) => Ok(table.markdown(out)?),
@@ -145,7 +202,7 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
     }
 }
 
-fn survey(args: &Args, global: &Global) -> Result<Findings> {
+fn survey(args: &Args, folder: &Path, global: &Global) -> Result<Findings> {
     // A survey's --time is that of each game.
     let settings = global.settings_for(None);
     if let Some(shard) = args.shard.filter(|_| global.limits.memory.is_none()) {
@@ -159,7 +216,7 @@ fn survey(args: &Args, global: &Global) -> Result<Findings> {
     let inputs: Vec<_> = listed.chain(args.file.iter().cloned()).collect();
     let games = games(args, &inputs, global, &settings)?;
     interrupt::catch();
-    Survey { games, inputs, budget, outcomes, shard }.run(&args.out, &settings, |text| note(text))
+    Survey { games, inputs, budget, outcomes, shard }.run(folder, &settings, |text| note(text))
 }
 
 /// The number of shards that may be sharing this one's memory. Slurm allots each task its own.
@@ -234,8 +291,4 @@ fn summarise(findings: &Findings, out: &mut Out) -> Result<()> {
     }
     let names: Vec<_> = findings.files.iter().map(|path| path.display().to_string()).collect();
     Ok(writeln!(out, "Wrote {}.", names.join(", "))?)
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{} {thing}{}", grouped(count as u64), if count == 1 { "" } else { "s" })
 }

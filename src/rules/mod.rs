@@ -14,5 +14,5 @@ pub(crate) use code::{Digit, Octal};
 pub use game::Game;
 pub(crate) use game::Outline;
 pub use mask::Mask;
-pub(crate) use names::is_like_a_name;
+pub(crate) use names::{NAMED, is_like_a_name};
 pub(crate) use set::{Set, Span, holds};

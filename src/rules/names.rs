@@ -3,7 +3,7 @@
 /// A game's usual name, its code, and its spellings in lower case without punctuation.
 ///
 /// The code has the named game's own heaps and moves. A cousin with shifted values will not do.
-const NAMED: &[(&str, &str, &[&str])] = &[
+pub(crate) const NAMED: &[(&str, &str, &[&str])] = &[
     ("Nim", "0.[3]", &["nim"]),
     ("Lasker's Nim", "4.[3]", &["lasker", "laskers", "laskersnim", "laskernim"]),
     ("Kayles", "0.77", &["kayles"]),

@@ -1,6 +1,8 @@
 //! The columns of a survey's table.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
@@ -9,16 +11,64 @@ use super::row::{Row, SPREADSHEET_PREFIX};
 /// What a column holds in one row.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum Cell<'a> {
+pub(crate) enum Cell<'a> {
     Number(u64),
     Mask(u64),
     Flag(bool),
     Text(Cow<'a, str>),
 }
 
+impl fmt::Display for Cell<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Mask(bits) => write!(f, "{bits:#x}"),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+/// Writes cells as CSV.
+pub(crate) struct CsvWriter<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> CsvWriter<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        Self(csv::Writer::from_writer(out))
+    }
+
+    pub fn header<'t>(&mut self, titles: impl Iterator<Item = &'t str>) -> io::Result<()> {
+        self.row(titles.map(|title| Some(text(title))))
+    }
+
+    pub fn row<'c>(&mut self, mut cells: impl Iterator<Item = Option<Cell<'c>>>) -> io::Result<()> {
+        let written = cells.try_for_each(|cell| match cell {
+            None => self.0.write_field(""),
+            Some(Cell::Number(number)) => self.0.write_field(itoa::Buffer::new().format(number)),
+            // A spreadsheet would run a cell that starts like a formula.
+            Some(Cell::Text(text)) if text.starts_with(['=', '+', '-', '@']) => {
+                self.0.write_field(format!("'{text}"))
+            }
+            Some(Cell::Text(text)) => self.0.write_field(&*text),
+            Some(other) => self.0.write_field(other.to_string()),
+        });
+        // The crate's own conversion would hide the kind of an error, and with it a closed pipe.
+        written.and_then(|()| self.0.write_record(None::<&[u8]>)).map_err(|error| {
+            match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            }
+        })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 pub(crate) struct Column {
     pub title: &'static str,
-    pub(super) cell: fn(&Row) -> Option<Cell<'_>>,
+    pub cell: fn(&Row) -> Option<Cell<'_>>,
 }
 
 const fn column(title: &'static str, cell: fn(&Row) -> Option<Cell<'_>>) -> Column {
@@ -52,7 +102,7 @@ pub(crate) const COLUMNS: [Column; 19] = [
     column("outcomes", |row| Some(Cell::Flag(row.outcomes))),
 ];
 
-pub(super) fn columns(outcomes: bool) -> &'static [Column] {
+pub(crate) fn columns(outcomes: bool) -> &'static [Column] {
     &COLUMNS[..COLUMNS.len() - usize::from(!outcomes)]
 }
 

@@ -101,7 +101,7 @@ pub(super) fn heaps_of_proof(game: &Game, verdict: &Verdict) -> Option<u64> {
 }
 
 /// The preperiod of `shift` zeros followed by the values of `run`. The zeros may fit the period.
-pub(super) fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
+pub(crate) fn shifted_preperiod(run: &mut Run, period: Period, shift: u64) -> Result<u64> {
     let mut preperiod = period.preperiod + shift;
     while (1..=shift).contains(&preperiod) {
         let partner = (preperiod - 1 + period.period).checked_sub(shift);

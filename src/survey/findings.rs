@@ -5,25 +5,40 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::head::{Checksum, Head};
+use super::csv_rows::CsvRows;
+use super::head::{Checksum, Head, Scope};
 use super::json::{self, JsonFile};
 use super::row::{Row, Status};
 use super::rows::Rows;
+use super::standard::StandardForm;
 use super::subsets::Longest;
 use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::rules::Game;
 use crate::settings::Settings;
+use crate::text::file::{Encoding, Text};
+use crate::watch::{Lease, Progress, Ticker};
 
 /// The rows of a survey or of one shard, as its JSON file has them.
 #[derive(Debug)]
 pub struct Findings {
     pub(super) head: Head,
     pub(super) rows: Rows,
+    /// The columns that a CSV file has beside a survey's.
+    pub(super) others: Option<OtherColumns>,
     /// The files that were written just now.
     pub(crate) files: Vec<PathBuf>,
     /// What befell the first game that failed just now.
     pub(super) failure: Option<Error>,
     /// Whether the observer stopped the survey just now.
     pub(super) stopped: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct OtherColumns {
+    pub titles: Vec<String>,
+    /// Their cells, for each row.
+    pub cells: Vec<csv::StringRecord>,
+    lease: Lease,
 }
 
 impl Findings {
@@ -43,7 +58,7 @@ impl Findings {
     }
 
     fn of(head: Head, rows: Rows) -> Self {
-        Self { head, rows, files: Vec::new(), failure: None, stopped: false }
+        Self { head, rows, others: None, files: Vec::new(), failure: None, stopped: false }
     }
 
     /// Reads the JSON file of a survey or a shard.
@@ -51,6 +66,58 @@ impl Findings {
         let mut rows = Rows::new(settings.watch());
         let contents = JsonFile::open(path)?.read(settings.watch(), |row| rows.add(row))?;
         Ok(Self::of(contents.head, rows))
+    }
+
+    /// Reads a survey's folder, its JSON file, or a CSV file with some of its columns.
+    pub(crate) fn open(path: &Path, encoding: Encoding, settings: &Settings) -> Result<Self> {
+        if path.is_dir() {
+            let [json, csv] = ["survey.json", "survey.csv"].map(|name| path.join(name));
+            let file = if csv.is_file() && !json.exists() { csv } else { json };
+            return Self::open(&file, encoding, settings);
+        }
+        if json::is_json(path) {
+            return Self::read(path, settings);
+        }
+        let text = Text::read(path, encoding, settings)?;
+        Self::of_csv(&text, settings).map_err(|error| error.about(path.display()))
+    }
+
+    fn of_csv(text: &str, settings: &Settings) -> Result<Self> {
+        let (mut file, watch) = (CsvRows::new(text.as_bytes())?, settings.watch());
+        let titles = file.other_columns().map(String::from).collect();
+        let mut others = OtherColumns { titles, cells: Vec::new(), lease: watch.empty_lease() };
+        let (mut rows, mut ticker, mut outcomes) = (Rows::new(watch), Ticker::default(), None);
+        while let Some(mut row) = file.next_row()? {
+            if ticker.is_due(64) {
+                watch.look(Progress::new(rows.len() as u64, "rows", "reading"))?;
+            }
+            if *outcomes.get_or_insert(row.outcomes) != row.outcomes {
+                return Err(file.refusal("rows of outcomes are mixed with rows of nim-values"));
+            }
+            if row.standard_form.is_none()
+                && let Ok(game) = Game::from_stored(&row.game)
+            {
+                let form = StandardForm::of(&game);
+                (row.standard_form, row.shift) = (Some(form.game.to_string()), Some(form.shift));
+            }
+            match rows.of(&row.game).map(|earlier| earlier.contradiction(&row)) {
+                Some(Some(problem)) => {
+                    return Err(file.refusal(format!("an earlier row differs: {problem}")));
+                }
+                None if !others.titles.is_empty() => {
+                    let cells = csv::StringRecord::from_iter(file.other_cells());
+                    let bytes = 128 + 2 * (cells.as_slice().len() + 8 * cells.len());
+                    others.lease.grow(bytes as u64, "the table's other columns")?;
+                    others.cells.push(cells);
+                }
+                _ => {}
+            }
+            rows.add(row)?;
+        }
+        let scope = Scope { games: rows.len(), ..Scope::default() };
+        let head = Head { complete: true, ..Head::new(scope, None, outcomes == Some(true)) };
+        let others = Some(others).filter(|others| !others.titles.is_empty());
+        Ok(Self { others, ..Self::of(head, rows) })
     }
 
     /// The rows of the games that were asked for, in order, and then those of earlier surveys.

@@ -36,7 +36,7 @@ pub(super) struct Head {
 }
 
 /// What all shards of one survey agree on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scope {
     pub limit: Option<u64>,
     /// Whole milliseconds, which JSON keeps exactly.

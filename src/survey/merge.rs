@@ -139,7 +139,9 @@ impl<'a> Part<'a> {
     /// Two copies of a shard may differ in how far they go, but in nothing else.
     fn check_agrees_with(&self, copy: &Self) -> Result<()> {
         let mut pairs = self.findings.asked().zip(copy.findings.asked());
-        if !std::ptr::eq(self, copy) && pairs.any(|(a, b)| a.game != b.game || a.contradicts(&b)) {
+        if !std::ptr::eq(self, copy)
+            && pairs.any(|(a, b)| a.game != b.game || a.contradiction(&b).is_some())
+        {
             return Err(self.conflict(copy, "they are the same shard with different rows"));
         }
         Ok(())

@@ -74,7 +74,7 @@ pub struct Row {
     pub note: Option<String>,
     /// A proved bound: any period has preperiod + period >= this. It is absent once one is proved.
     pub lower_bound: Option<u64>,
-    /// The shortest of the game, its standard form, and its cousins of up to four digits.
+    /// The shortest of the game, its standard form, and its cousins of up to five digits.
     pub shortest_cousin: Option<String>,
     /// Whether the row describes the sequence of wins and losses, and not the nim-values.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -83,7 +83,7 @@ pub struct Row {
 
 impl Row {
     /// The row of a game about which nothing is known yet.
-    pub(super) fn pending(game: String, standard_form: String, shift: u64) -> Self {
+    pub(crate) fn pending(game: String, standard_form: String, shift: u64) -> Self {
         Self { game, standard_form: Some(standard_form), shift: Some(shift), ..Self::default() }
     }
 
@@ -92,13 +92,21 @@ impl Row {
         self.note.as_deref() == Some(UNFINISHED)
     }
 
+    /// The note, unless it is one that a survey writes to say why it stopped.
+    pub(crate) fn own_note(&self) -> Option<&str> {
+        let is_usual = |note: &str| {
+            [OUT_OF_TIME, UNFINISHED].contains(&note) || note.starts_with(GOT_NO_FURTHER)
+        };
+        self.note.as_deref().filter(|note| !is_usual(note))
+    }
+
     /// Whether the game is a subtraction set. Such a game has no cousins.
     pub(super) fn is_of_a_set(&self) -> bool {
         self.game.starts_with("sub:")
     }
 
     /// The number of heaps that the row speaks for. A proof speaks for all.
-    pub(super) fn extent(&self) -> u64 {
+    pub(crate) fn extent(&self) -> u64 {
         if self.status == Status::Proved { u64::MAX } else { self.heaps_computed.unwrap_or(0) }
     }
 
@@ -110,13 +118,50 @@ impl Row {
         Self { lower_bound: bound.filter(|_| best.status != Status::Proved), ..best }
     }
 
-    /// Whether this and another row of the same game cannot both be true.
-    pub(super) fn contradicts(&self, other: &Self) -> bool {
-        let period = |row: &Self| (row.period, row.preperiod, row.saltus);
-        let largest = |row: &Self| row.max_value.zip(row.max_heap);
-        let are_proved = self.status == Status::Proved && other.status == Status::Proved;
-        let largest_differ = largest(self).zip(largest(other)).is_some_and(|(a, b)| a != b);
-        are_proved && period(self) != period(other)
-            || self.heaps_computed == other.heaps_computed && largest_differ
+    /// Why this and another row of the same game cannot both be true, if they cannot.
+    pub(crate) fn contradiction(&self, other: &Self) -> Option<String> {
+        self.refutation(other).or_else(|| other.refutation(self))
+    }
+
+    /// What this row, which goes at least as far, shows to be false in the `other`.
+    fn refutation(&self, other: &Self) -> Option<String> {
+        let proof = |row: &Self| {
+            let figures = [row.period?, row.preperiod?, row.saltus.unwrap_or(0)];
+            (row.status == Status::Proved).then_some(figures)
+        };
+        let words = |[period, preperiod, saltus]: [u64; 3]| match saltus {
+            0 => format!("period {period} from heap {preperiod}"),
+            _ => format!("period {period} from heap {preperiod} with saltus {saltus}"),
+        };
+        match (proof(self), proof(other), other.lower_bound) {
+            (Some(ours), Some(theirs), _) if ours != theirs => {
+                return Some(format!("{} against {}", words(ours), words(theirs)));
+            }
+            (Some(ours), _, Some(bound)) if bound > ours[0].saturating_add(ours[1]) => {
+                return Some(format!("{} against a lower bound of {bound}", words(ours)));
+            }
+            _ => {}
+        }
+        let heaps = other.heaps_computed?;
+        let goes_as_far = self.heaps_computed >= Some(heaps);
+        // A figure can only grow, and only at a heap that the other row does not cover.
+        let conflict = |what: &str, figures: fn(&Self) -> Option<(u64, u64)>| {
+            let (ours, theirs) = (figures(self)?, figures(other)?);
+            let has_grown = ours.0 > theirs.0 && ours.1 >= heaps;
+            (ours != theirs && !has_grown).then(|| {
+                format!(
+                    "{what} {} at heap {} against {} at heap {}",
+                    ours.0, ours.1, theirs.0, theirs.1
+                )
+            })
+        };
+        let has_all_values = proof(self).is_some_and(|[.., saltus]| saltus == 0);
+        let has_same_mask =
+            (self.mask, self.mask_uses_parity) == (other.mask, other.mask_uses_parity);
+        let largest = conflict("largest value", |row| row.max_value.zip(row.max_heap));
+        let rare = conflict("last rare heap, number", |row| row.rare_heaps.zip(row.last_rare_heap));
+        largest
+            .filter(|_| goes_as_far || has_all_values)
+            .or(rare.filter(|_| goes_as_far && has_same_mask && self.mask.is_some()))
     }
 }

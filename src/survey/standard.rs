@@ -1,8 +1,6 @@
 //! The standard form of an octal game. `docs/surveys.md` proves the three rules used here.
 
 use crate::rules::Game;
-use crate::run::Run;
-use crate::settings::{Engine, Settings};
 
 /// Longer codes stand for themselves: the rules take time cubic in the length.
 const MAX_DIGITS: usize = 128;
@@ -26,27 +24,58 @@ impl StandardForm {
 
     fn of_octal(game: &Game) -> Option<Self> {
         let moves = game.octal().filter(|moves| !moves.endless && moves.longest <= MAX_DIGITS)?;
-        let mut digits: Vec<Digit> = (0..=moves.longest)
-            .map(|take| Digit {
-                whole: moves.wholes.contains(&take),
-                one: moves.takes.contains(&take),
-                unequal: moves.splits.contains(&take),
-                equal: moves.halvings.contains(&take),
-            })
-            .collect();
-        if digits.iter().all(|&digit| digit == Digit::default()) {
-            return None;
-        }
-        let mut shift = 0;
-        while !digits.get(1).is_some_and(|digit| digit.whole) {
-            digits = without_heap_one(&digits);
-            shift += 1;
-        }
-        let settings = Settings::default().engine(Engine::Reference).threads(1);
-        let mut run = Run::new(&spell(&digits)?, &settings).ok()?;
-        let values = run.values(0..=digits.len() as u64).ok()?;
-        Some(Self { game: spell(&settle_idle_moves(&digits, &values))?, shift })
+        let digits = (0..=moves.longest).map(|take| Digit {
+            whole: moves.wholes.contains(&take),
+            one: moves.takes.contains(&take),
+            unequal: moves.splits.contains(&take),
+            equal: moves.halvings.contains(&take),
+        });
+        let (code, shift) = reduce(digits.collect())?;
+        Some(Self { game: code.parse().ok()?, shift })
     }
+
+    /// The code and the shift of the standard form of these octal `digits`, from the one before the
+    /// point. It makes no [`Game`], which would take several times as long.
+    pub fn of_digits(digits: &[u8]) -> (String, u64) {
+        let digit = |&bits: &u8| {
+            let [whole, one, two] = [1, 2, 4].map(|bit| bits & bit != 0);
+            Digit { whole, one, unequal: two, equal: two }
+        };
+        reduce(digits.iter().map(digit).collect()).unwrap_or_else(|| ("0.0".into(), 0))
+    }
+}
+
+/// The code of the standard form and the shift, unless the game has no move.
+fn reduce(mut digits: Vec<Digit>) -> Option<(String, u64)> {
+    digits.truncate(1 + digits.iter().rposition(|&digit| digit != Digit::default())?);
+    let mut shift = 0;
+    while !digits.get(1).is_some_and(|digit| digit.whole) {
+        digits = without_heap_one(&digits);
+        shift += 1;
+    }
+    Some((spell(&settle_idle_moves(&digits, &first_values(&digits))), shift))
+}
+
+/// The values of as many heaps as there are digits.
+fn first_values(digits: &[Digit]) -> Vec<usize> {
+    // A value is at most the length of play, which is under twice the heap.
+    let mut reached_from = vec![0; (2 * digits.len()).next_power_of_two()];
+    let mut values = vec![0; digits.len()];
+    for heap in 1..digits.len() {
+        if digits[heap].whole {
+            reached_from[0] = heap;
+        }
+        for (digit, rest) in digits.iter().zip((1..=heap).rev()) {
+            if digit.one {
+                reached_from[values[rest]] = heap;
+            }
+            for small in (1..=rest / 2).filter(|&small| digit.splits(small, rest)) {
+                reached_from[values[small] ^ values[rest - small]] = heap;
+            }
+        }
+        values[heap] = reached_from.iter().take_while(|&&from| from == heap).count();
+    }
+    values
 }
 
 /// What may be left after taking some number of counters.
@@ -56,6 +85,13 @@ struct Digit {
     one: bool,
     unequal: bool,
     equal: bool,
+}
+
+impl Digit {
+    /// Whether `rest` counters may be left as a heap of `small` and another.
+    fn splits(self, small: usize, rest: usize) -> bool {
+        if 2 * small == rest { self.equal } else { self.unequal }
+    }
 }
 
 /// The same game with every heap one smaller, given that a heap of one has no move.
@@ -77,15 +113,14 @@ fn without_heap_one(digits: &[Digit]) -> Vec<Digit> {
 }
 
 /// One spelling for all codes that differ only in idle moves, whose values other moves reach too.
-fn settle_idle_moves(digits: &[Digit], values: &[u128]) -> Vec<Digit> {
+fn settle_idle_moves(digits: &[Digit], values: &[usize]) -> Vec<Digit> {
     let reduce = |(take, &digit): (usize, &Digit)| {
         // The shorter moves from a heap of `take`, each with the counters that it leaves.
         let shorter = || digits[..take].iter().zip((1..=take).rev());
         let sheds_a_zero = shorter().any(|(digit, rest)| digit.equal && values[rest] == 0);
         let reaches_zero = shorter().any(|(digit, rest)| {
-            let splits = |small| if 2 * small == rest { digit.equal } else { digit.unequal };
-            (digit.one && values[rest] == 0)
-                || (1..=rest / 2).any(|part| splits(part) && values[part] == values[rest - part])
+            let cancels = |part| digit.splits(part, rest) && values[part] == values[rest - part];
+            (digit.one && values[rest] == 0) || (1..=rest / 2).any(cancels)
         });
         let one = digit.one && !sheds_a_zero;
         // Either choice would do. Writing 7 and not 6 gives the codes in print, such as 0.1777.
@@ -95,20 +130,23 @@ fn settle_idle_moves(digits: &[Digit], values: &[u128]) -> Vec<Digit> {
     digits.iter().enumerate().map(reduce).collect()
 }
 
-fn spell(digits: &[Digit]) -> Option<Game> {
-    let mut code = String::new();
-    for (take, digit) in digits.iter().enumerate() {
+fn spell(digits: &[Digit]) -> String {
+    let last = digits.iter().rposition(|&digit| digit != Digit::default()).unwrap_or(0);
+    let mut code = String::with_capacity(16);
+    for (take, digit) in digits[..=last.max(1)].iter().enumerate() {
         let bits = u8::from(digit.whole) + 2 * u8::from(digit.one) + 4 * u8::from(digit.unequal);
         code.push(char::from(b'0' + bits));
         code.extend((digit.unequal && !digit.equal).then_some('!'));
         code.extend((take == 0).then_some('.'));
     }
-    code.parse().ok()
+    code
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::run::Run;
+    use crate::settings::{Engine, Settings};
     use crate::verify::is_cousin;
 
     fn form(code: &str) -> (String, u64) {

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde::{Serialize, Serializer};
 
-use super::columns::{COLUMNS, Cell, columns};
+use super::columns::{COLUMNS, Cell, CsvWriter, columns};
 use super::findings::Findings;
-use super::row::{Row, Status};
+use super::row::Row;
 use super::subsets::Longest;
 use crate::error::{Error, Result};
-use crate::watch::{LeasedVec, Watch};
+use crate::watch::LeasedVec;
 
 /// How a survey's Markdown file begins.
 const PAGE_OPENING: &str = "# Survey";
@@ -59,93 +59,108 @@ const SHOWN_COLUMNS: [Shown; 14] = [
     ("shortest cousin", 'l', false, |row| cell(row.shortest_cousin.as_ref())),
 ];
 
+/// One of a survey's columns, or one of the others of a CSV file, by its place among them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Field {
+    Own(usize),
+    Other(usize),
+}
+
+impl Field {
+    pub fn all(findings: &Findings) -> Vec<Self> {
+        let others = findings.others.as_ref().map_or(0, |others| others.titles.len());
+        let own = (0..columns(findings.head.outcomes).len()).map(Self::Own);
+        own.chain((0..others).map(Self::Other)).collect()
+    }
+
+    pub fn title(self, findings: &Findings) -> &str {
+        match self {
+            Self::Own(column) => COLUMNS[column].title,
+            Self::Other(column) => findings.others.as_ref().map_or("", |all| &all.titles[column]),
+        }
+    }
+
+    /// Its cell in `row`, which is the one at `place`.
+    pub fn cell<'a>(self, findings: &'a Findings, place: usize, row: &'a Row) -> Option<Cell<'a>> {
+        let text = match self {
+            Self::Own(column) => return (COLUMNS[column].cell)(row),
+            Self::Other(column) => &findings.others.as_ref()?.cells[place][column],
+        };
+        let number = text.parse().ok().filter(|_| text == "0" || !text.starts_with(['0', '+']));
+        (!text.is_empty()).then(|| number.map_or(Cell::Text(text.into()), Cell::Number))
+    }
+}
+
 /// Some rows of a survey, in some order. It serializes as their list.
 pub(crate) struct Table<'a> {
-    findings: &'a Findings,
-    /// The statuses that are shown.
-    statuses: &'a [Status],
-    /// The places of the rows, unless they are in their own order.
-    order: Option<LeasedVec<usize>>,
+    pub(super) findings: &'a Findings,
+    /// The places of the rows, unless they are all in their own order.
+    pub(super) places: Option<LeasedVec<usize>>,
+    /// The columns, if they were chosen.
+    pub(super) chosen: Option<Vec<Field>>,
 }
+
+/// A column in print: its title, `l` or `r` for the side, and the text of the row at a place.
+struct Printed<'a>(String, char, Box<dyn Fn(usize, &Row) -> String + 'a>);
 
 impl<'a> Table<'a> {
     pub fn of(findings: &'a Findings) -> Self {
-        Self { findings, statuses: &Status::ALL, order: None }
+        Self { findings, places: None, chosen: None }
     }
 
-    /// Keeps the rows that have one of these statuses.
-    pub fn filter(&mut self, statuses: &'a [Status]) {
-        self.statuses = statuses;
-    }
-
-    /// Sorts by a column, with its empty cells last. Equal rows keep their order.
-    pub fn sort(&mut self, title: &str, descending: bool, watch: &Watch) -> Result<()> {
-        const WHAT: &str = "sorting the rows";
-        let Some(column) = COLUMNS.iter().find(|column| column.title == title) else {
-            return Err(Error::input(format!("a survey has no column `{title}`")));
-        };
-        let (mut keys, mut texts) = (watch.list(WHAT), watch.empty_lease());
-        keys.reserve(self.findings.rows.len())?;
-        for (place, row) in self.findings.rows().enumerate() {
-            let key = match (column.cell)(&row) {
-                Some(Cell::Text(text)) => {
-                    texts.grow(text.len() as u64 + 24, WHAT)?;
-                    Some((0, Box::<str>::from(text)))
-                }
-                Some(Cell::Number(number) | Cell::Mask(number)) => Some((number, "".into())),
-                Some(Cell::Flag(flag)) => Some((flag.into(), "".into())),
-                None => None,
-            };
-            keys.push((key, place))?;
-        }
-        keys.sort_unstable_by(|(a, first), (b, second)| {
-            let by_cell = if descending { b.cmp(a) } else { a.cmp(b) };
-            a.is_none().cmp(&b.is_none()).then(by_cell).then(first.cmp(second))
-        });
-        self.order.insert(watch.list(WHAT)).extend(keys.iter().map(|&(_, place)| place))
-    }
-
-    fn rows(&self) -> impl Iterator<Item = Row> {
+    /// The rows, each with its place.
+    pub(super) fn rows(&self) -> impl Iterator<Item = (usize, Row)> {
         let rows = &self.findings.rows;
-        let place = |number: usize| self.order.as_ref().map_or(number, |order| order[number]);
-        let all = (0..rows.len()).map(move |number| rows.get(place(number)));
-        all.filter(|row| self.statuses.contains(&row.status))
+        let count = self.places.as_ref().map_or(rows.len(), |places| places.len());
+        let place = |number: usize| self.places.as_ref().map_or(number, |places| places[number]);
+        (0..count).map(place).map(|place| (place, rows.get(place)))
     }
 
-    /// Writes every column as CSV.
+    fn fields(&self) -> Vec<Field> {
+        self.chosen.clone().unwrap_or_else(|| Field::all(self.findings))
+    }
+
+    /// Writes CSV.
     pub fn csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        // The crate's own conversion would hide the kind of an error, and with it a closed pipe.
-        self.write_csv(csv::Writer::from_writer(out)).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
-    }
-
-    fn write_csv(&self, mut table: csv::Writer<&mut dyn Write>) -> csv::Result<()> {
-        let (columns, mut digits) = (columns(self.findings.head.outcomes), itoa::Buffer::new());
-        table.write_record(columns.iter().map(|column| column.title))?;
-        for row in self.rows() {
-            for column in columns {
-                match (column.cell)(&row) {
-                    None => table.write_field(""),
-                    Some(Cell::Number(number)) => table.write_field(digits.format(number)),
-                    Some(Cell::Mask(bits)) => table.write_field(format!("{bits:#x}")),
-                    Some(Cell::Flag(flag)) => table.write_field(flag.to_string()),
-                    // A spreadsheet would run a cell that starts like a formula.
-                    Some(Cell::Text(text)) if text.starts_with(['=', '+', '-', '@']) => {
-                        table.write_field(format!("'{text}"))
-                    }
-                    Some(Cell::Text(text)) => table.write_field(&*text),
-                }?;
-            }
-            table.write_record(None::<&[u8]>)?;
+        let (mut table, fields) = (CsvWriter::new(out), self.fields());
+        table.header(fields.iter().map(|field| field.title(self.findings)))?;
+        for (place, row) in self.rows() {
+            table.row(fields.iter().map(|field| field.cell(self.findings, place, &row)))?;
         }
-        Ok(table.flush()?)
+        table.finish()
     }
 
-    /// Writes Markdown.
+    /// The chosen columns, or else those for people. Paper has room only for some of them.
+    fn printed(&self, is_on_paper: bool) -> Vec<Printed<'a>> {
+        let findings = self.findings;
+        let titled = |title: &str| match title {
+            "period" if findings.head.outcomes => "period of outcomes".into(),
+            _ => title.replace('_', " "),
+        };
+        let Some(fields) = &self.chosen else {
+            let shown = SHOWN_COLUMNS.into_iter().filter(|column| column.2 || !is_on_paper);
+            let printed = |(title, side, _, text): Shown| {
+                Printed(titled(title), side, Box::new(move |_, row| text(row)))
+            };
+            return shown.map(printed).collect();
+        };
+        let printed = |&field: &Field| {
+            let has_number = |(place, row): (usize, Row)| {
+                matches!(field.cell(findings, place, &row), Some(Cell::Number(_)))
+            };
+            let side = if self.rows().any(has_number) { 'r' } else { 'l' };
+            let text = move |place, row: &Row| cell(field.cell(findings, place, row));
+            Printed(titled(field.title(findings)), side, Box::new(text))
+        };
+        fields.iter().map(printed).collect()
+    }
+
+    /// Writes Markdown: a page, or only the table if its columns were chosen.
     pub fn markdown(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.write_markdown(true, out)
+        match self.chosen {
+            Some(_) => self.markdown_rows(self.rows(), out),
+            None => self.write_markdown(true, out),
+        }
     }
 
     /// The same for a folder's Markdown file, which nobody would read with a million sets in it.
@@ -174,42 +189,71 @@ impl<'a> Table<'a> {
         if !with_sets {
             writeln!(out, "{SETS_ARE_ELSEWHERE}\n")?;
         }
-        let mut rows = self.rows().filter(|row| with_sets || !row.is_of_a_set()).peekable();
-        if with_sets || rows.peek().is_some() {
-            writeln!(out, "| {} |", SHOWN_COLUMNS.map(|column| self.title(column)).join(" | "))?;
-            let rules = SHOWN_COLUMNS.map(|column| if column.1 == 'l' { "---" } else { "--:" });
-            writeln!(out, "|{}|", rules.join("|"))?;
-        }
-        for row in rows {
-            let cells = SHOWN_COLUMNS.map(|column| escaped(&column.3(&row)));
-            writeln!(out, "| {} |", cells.join(" | "))?;
+        let mut rows = self.rows().filter(|(_, row)| with_sets || !row.is_of_a_set()).peekable();
+        if with_sets || rows.peek().is_some() { self.markdown_rows(rows, out) } else { Ok(()) }
+    }
+
+    fn markdown_rows(
+        &self,
+        rows: impl Iterator<Item = (usize, Row)>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let columns = self.printed(false);
+        writeln!(out, "| {} |", joined(&columns, " | ", |column| escaped(&column.0)))?;
+        let rule = |column: &Printed<'_>| if column.1 == 'l' { "---" } else { "--:" }.into();
+        writeln!(out, "|{}|", joined(&columns, "|", rule))?;
+        for (place, row) in rows {
+            writeln!(
+                out,
+                "| {} |",
+                joined(&columns, " | ", |column| escaped(&column.2(place, &row)))
+            )?;
         }
         Ok(())
     }
 
-    /// Writes the main columns as a LaTeX `longtable`.
+    /// Writes a LaTeX `longtable`.
     pub fn latex(&self, out: &mut dyn Write) -> io::Result<()> {
-        let columns = || SHOWN_COLUMNS.into_iter().filter(|column| column.2);
-        let sides: String = columns().map(|column| column.1).collect();
-        let titles: Vec<_> = columns().map(|column| self.title(column)).collect();
+        let columns = self.printed(true);
+        let sides: String = columns.iter().map(|column| column.1).collect();
+        let titles = joined(&columns, " & ", |column| latex_text(&column.0));
         writeln!(out, r"% Needs \usepackage{{longtable}}. An apparent period is only a guess.")?;
         writeln!(out, r"\begin{{longtable}}{{{sides}}}")?;
-        writeln!(out, r"{} \\ \hline \endhead", titles.join(" & "))?;
-        for row in self.rows() {
-            let cells: Vec<_> = columns().map(|column| latex_text(&column.3(&row))).collect();
-            writeln!(out, r"{} \\", cells.join(" & "))?;
+        writeln!(out, r"{titles} \\ \hline \endhead")?;
+        for (place, row) in self.rows() {
+            writeln!(
+                out,
+                r"{} \\",
+                joined(&columns, " & ", |column| latex_text(&column.2(place, &row)))
+            )?;
         }
         writeln!(out, r"\end{{longtable}}")
     }
+}
 
-    fn title(&self, (title, ..): Shown) -> &'static str {
-        if self.findings.head.outcomes && title == "period" { "period of outcomes" } else { title }
-    }
+fn joined(columns: &[Printed<'_>], gap: &str, text: impl Fn(&Printed<'_>) -> String) -> String {
+    columns.iter().map(text).collect::<Vec<_>>().join(gap)
 }
 
 impl Serialize for Table<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.rows())
+        /// The cells of the row at a place.
+        struct Cells<'a>(&'a Findings, &'a [Field], (usize, Row));
+
+        impl Serialize for Cells<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let Self(findings, fields, (place, row)) = self;
+                let entry =
+                    |field: &Field| (field.title(findings), field.cell(findings, *place, row));
+                serializer.collect_map(fields.iter().map(entry))
+            }
+        }
+
+        if self.chosen.is_none() && self.findings.others.is_none() {
+            return serializer.collect_seq(self.rows().map(|(_, row)| row));
+        }
+        let fields = self.fields();
+        serializer.collect_seq(self.rows().map(|row| Cells(self.findings, &fields, row)))
     }
 }
 

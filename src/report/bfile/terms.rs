@@ -36,6 +36,15 @@ impl BFile {
         }
     }
 
+    pub(crate) fn terms(&self) -> &[u128] {
+        &self.terms
+    }
+
+    /// The heap of the first term, by its number and the file's heading.
+    pub(crate) fn stated_heap(&self) -> i128 {
+        self.offset + self.lead
+    }
+
     pub(super) fn push(&mut self, line: usize, term: u128) -> Result<()> {
         if self.terms.is_empty() || self.line_of(self.terms.len()) != line {
             self.line_marks.push((self.terms.len(), line))?;

@@ -7,7 +7,7 @@ use serde_json::de::StrRead;
 use super::verdict::FailedRow;
 use crate::error::{Error, ErrorKind, Result};
 use crate::rules::Game;
-use crate::survey::csv_file::CsvRows;
+use crate::survey::csv_rows::CsvRows;
 use crate::survey::json;
 use crate::survey::row::{Row, Status};
 use crate::survey::rows::Rows;

@@ -1,0 +1,143 @@
+//! The entries of a catalogue in memory, its file, and the copy that is built in.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use super::entry::{BESIDE, Entry, OURS};
+use crate::error::{Error, Result};
+use crate::survey::{CsvRows, CsvWriter, Status};
+use crate::watch::{Lease, Progress, Ticker, Watch};
+
+/// The standard forms of up to five digits.
+pub(super) const BUILT_IN: &str = include_str!("../../results/atlas.csv");
+
+/// Some known games that are none of those, such as Grundy's.
+pub(super) const OTHER_GAMES: &str = include_str!("../../results/other-games.csv");
+
+/// About the memory of an entry, beside its text.
+const ENTRY_BYTES: u64 = 1200;
+
+pub(super) struct Catalogue {
+    entries: BTreeMap<String, Entry>,
+    lease: Lease,
+}
+
+/// Gives each entry of a CSV file's `text` to `visit`, and returns the file at its end.
+pub(super) fn read_entries<'a>(
+    text: &'a str,
+    source: &str,
+    watch: &Watch,
+    mut visit: impl FnMut(Entry) -> Result<()>,
+) -> Result<CsvRows<&'a [u8]>> {
+    let (mut file, mut ticker) = (CsvRows::new(text.as_bytes())?, Ticker::default());
+    while let Some(row) = file.next_row()? {
+        if ticker.is_due(256) {
+            watch.look(Progress::new(ticker.steps() / 256, "rows", "reading"))?;
+        }
+        Entry::read(row, &file, source)?.map(&mut visit).transpose()?;
+    }
+    Ok(file)
+}
+
+/// The built-in entry of a standard form. Only its own line is parsed.
+pub(super) fn built_in(standard: &str, watch: &Watch) -> Result<Option<Entry>> {
+    let mut found = None;
+    for text in [BUILT_IN, OTHER_GAMES] {
+        let is_wanted = |line: &&str| {
+            let rest = line.trim_start_matches('"').strip_prefix(standard);
+            rest.is_some_and(|rest| rest.starts_with(if line.starts_with('"') { '"' } else { ',' }))
+        };
+        let lines: Vec<_> = text.lines().take(1).chain(text.lines().find(is_wanted)).collect();
+        read_entries(&lines.join("\n"), OURS, watch, |entry| {
+            found.get_or_insert(entry);
+            Ok(())
+        })?;
+    }
+    Ok(found)
+}
+
+impl Catalogue {
+    pub fn new(watch: &Watch) -> Self {
+        Self { entries: BTreeMap::new(), lease: watch.empty_lease() }
+    }
+
+    /// Reads a catalogue's own file. It fails if to write that again would lose anything.
+    pub fn parse(text: &str, watch: &Watch) -> Result<Self> {
+        let mut catalogue = Self::new(watch);
+        if text.trim().is_empty() {
+            return Ok(catalogue);
+        }
+        if !CsvRows::new(text.as_bytes()).is_ok_and(|file| file.has_column("source")) {
+            return Err(Error::input(
+                "it is no catalogue, which has the columns `game` and `source`",
+            ));
+        }
+        let file = read_entries(text, OURS, watch, |entry| catalogue.add(entry))?;
+        if let Some(title) = file.other_columns().find(|title| !is_beside(title)) {
+            return Err(Error::input(format!(
+                "no catalogue has the column `{title:.60}`, which would be lost"
+            )));
+        }
+        if file.has_remarks() {
+            return Err(Error::input("it has a title or a comment, which would be lost"));
+        }
+        Ok(catalogue)
+    }
+
+    pub fn get(&self, standard: &str) -> Option<&Entry> {
+        self.entries.get(standard)
+    }
+
+    /// The entries, those of the shortest codes first.
+    pub fn entries(&self) -> Vec<&Entry> {
+        let mut entries = Vec::from_iter(self.entries.values());
+        entries
+            .sort_by_key(|entry| entry.row.shortest_cousin.as_ref().map(|code| (code.len(), code)));
+        entries
+    }
+
+    /// Fails if `entry` and the catalogue cannot both be true.
+    pub fn agree_with(&self, entry: &Entry) -> Result<()> {
+        let row = &entry.row;
+        let Some(problem) = self.get(&row.game).and_then(|old| old.row.contradiction(row)) else {
+            return Ok(());
+        };
+        let cousin = row.shortest_cousin.iter().find(|cousin| **cousin != row.game);
+        let cousin =
+            cousin.map(|cousin| format!(", the standard form of {cousin},")).unwrap_or_default();
+        Err(Error::mismatch(format!(
+            "two rows of {}{cousin} contradict each other: {problem}",
+            row.game
+        )))
+    }
+
+    /// Adds an entry, or improves the one of its game.
+    pub fn add(&mut self, mut entry: Entry) -> Result<()> {
+        self.agree_with(&entry)?;
+        if let Some(old) = self.entries.get_mut(&entry.row.game) {
+            old.improve(entry);
+        } else if entry.says_anything() {
+            let text = 4 * entry.row.game.len() + entry.row.note.as_ref().map_or(0, String::len);
+            self.lease.grow(ENTRY_BYTES + text as u64, "the catalogue")?;
+            entry.credit_the_publisher();
+            self.entries.insert(entry.row.game.clone(), entry);
+        }
+        Ok(())
+    }
+
+    pub fn count(&self, status: Status) -> usize {
+        self.entries.values().filter(|entry| entry.row.status == status).count()
+    }
+
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut file = CsvWriter::new(out);
+        file.header(Entry::titles())?;
+        self.entries().into_iter().try_for_each(|entry| file.row(entry.cells()))?;
+        file.finish()
+    }
+}
+
+/// Whether a column is one that a catalogue has beside a survey's.
+pub(super) fn is_beside(title: &str) -> bool {
+    BESIDE.contains(&&*crate::survey::key_of(title))
+}

@@ -1,0 +1,244 @@
+//! One row of a catalogue: what is known here of a standard form, and what others have published.
+
+use std::collections::BTreeSet;
+use std::io::BufRead;
+
+use serde::Serialize;
+
+use super::check::{Check, Cover};
+use super::shift::to_standard;
+use crate::error::{Error, Result};
+use crate::rules::Game;
+use crate::survey::{Cell, CsvRows, Row, StandardForm, Status, columns, mended};
+
+/// The source of figures that nobody else is credited with.
+pub(crate) const OURS: &str = "sprague";
+
+/// A bound passes the heaps of its row by no more than the shift of a cousin.
+const BOUND_SLACK: u64 = 256;
+
+/// The columns that follow those of a survey.
+pub(super) const BESIDE: [&str; 14] = [
+    "source",
+    "score",
+    "checked",
+    "checked_heaps",
+    "oeis",
+    "published_by",
+    "published_game",
+    "published_period",
+    "published_preperiod",
+    "published_heaps",
+    "published_max_value",
+    "published_max_heap",
+    "published_rare_heaps",
+    "published_last_rare_heap",
+];
+
+/// What others have published, as they give it. None of it was computed here.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Published {
+    /// Who, where and when.
+    pub by: String,
+    /// The cousin whose figures these are.
+    pub game: Option<String>,
+    pub period: Option<u64>,
+    pub preperiod: Option<u64>,
+    pub heaps: Option<u64>,
+    pub max_value: Option<u64>,
+    pub max_heap: Option<u64>,
+    pub rare_heaps: Option<u64>,
+    pub last_rare_heap: Option<u64>,
+}
+
+impl Published {
+    fn figures(&self) -> [Option<u64>; 7] {
+        let &Self {
+            period, preperiod, heaps, max_value, max_heap, rare_heaps, last_rare_heap, ..
+        } = self;
+        [period, preperiod, heaps, max_value, max_heap, rare_heaps, last_rare_heap]
+    }
+
+    /// Those in the last row of a `file`, whose game is `game`.
+    fn read(file: &CsvRows<impl BufRead>, game: &str) -> Result<Option<Self>> {
+        let by = file.words("published_by")?;
+        let number = |key: &str| file.number(&format!("published_{key}"));
+        let mut published = Self {
+            by: by.clone().unwrap_or_default(),
+            game: None,
+            period: number("period")?,
+            preperiod: number("preperiod")?,
+            heaps: number("heaps")?,
+            max_value: number("max_value")?,
+            max_heap: number("max_heap")?,
+            rare_heaps: number("rare_heaps")?,
+            last_rare_heap: number("last_rare_heap")?,
+        };
+        if published.figures() == [None; 7] {
+            return Ok(by.map(|_| published));
+        }
+        if by.is_none() {
+            return Err(file.refusal("its published figures need their credit in `published_by`"));
+        }
+        let form =
+            |code: &str| Game::from_stored(code).ok().map(|game| StandardForm::of(&game).game);
+        let cousin = |cell: &str| Some(mended(cell)).filter(|code| form(code) == form(game));
+        let stated = file.read("published_game", "a cousin of its game", cousin)?;
+        published.game = Some(stated.unwrap_or_else(|| game.into()));
+        Ok(Some(published))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Entry {
+    /// That of the standard form, with no shift.
+    pub row: Row,
+    /// Whom to credit with the row's result.
+    pub source: String,
+    /// The heuristic of how soon a period may come.
+    pub score: Option<u64>,
+    pub check: Check,
+    /// The numbers of the OEIS entries that list the values.
+    pub oeis: BTreeSet<String>,
+    pub published: Option<Published>,
+}
+
+impl Entry {
+    /// The entry that a survey's row makes. There is none for text that is no game.
+    pub fn of(mut row: Row, source: &str) -> Result<Option<Self>> {
+        let refusal = |problem: &dyn std::fmt::Display| Error::input(problem).about(&row.game);
+        let game = match Game::from_stored(&row.game) {
+            Err(_) if row.status == Status::Error => return Ok(None),
+            game => game.map_err(|error| refusal(&error))?,
+        };
+        let has_period = matches!(row.status, Status::Proved | Status::Apparent);
+        if row.outcomes {
+            return Err(refusal(&"its row is of outcomes, and a catalogue is of nim-values"));
+        } else if has_period && (row.period < Some(1) || row.preperiod.is_none()) {
+            return Err(refusal(&"its row lacks the period or the preperiod"));
+        } else if !has_period && row.period.or(row.preperiod).is_some() {
+            return Err(refusal(&"its row has a period, but not the status proved or apparent"));
+        } else if row.status != Status::Proved
+            && row.lower_bound > row.heaps_computed.map(|heaps| heaps.saturating_add(BOUND_SLACK))
+        {
+            return Err(refusal(&"its row lacks the heaps that its lower bound would need"));
+        }
+        row.game = game.to_string();
+        row.note = row.own_note().filter(|_| row.status != Status::Error).map(String::from);
+        match row.status {
+            Status::Proved => (row.saltus, row.lower_bound) = (row.saltus.or(Some(0)), None),
+            Status::Apparent => row.saltus = row.saltus.or(Some(0)),
+            _ => row.status = Status::None,
+        }
+        let row = to_standard(row, &StandardForm::of(&game));
+        let (check, oeis) = Default::default();
+        Ok(Some(Self { row, source: source.into(), score: None, check, oeis, published: None }))
+    }
+
+    /// The same for the last `row` of a file that may have a catalogue's other columns too.
+    pub fn read(row: Row, file: &CsvRows<impl BufRead>, source: &str) -> Result<Option<Self>> {
+        let game = row.game.clone();
+        let Some(entry) = Self::of(row, source).map_err(|error| file.refusal(error))? else {
+            return Ok(None);
+        };
+        let cover =
+            file.read("checked", "`all`, `part` or like `shares 1 2 of 8`", Cover::parse)?;
+        let heaps = file.number("checked_heaps")?.unwrap_or(0);
+        let is_entry = |word: &str| {
+            word.len() == 7
+                && word.starts_with('A')
+                && word[1..].bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let entries = |cell: &str| {
+            let cell = cell.to_uppercase();
+            cell.split_whitespace().map(|word| is_entry(word).then(|| word.into())).collect()
+        };
+        Ok(Some(Self {
+            source: file.words("source")?.unwrap_or(entry.source),
+            score: file.number("score")?,
+            check: Check { heaps, cover: cover.unwrap_or_default() },
+            oeis: file.read("oeis", "like `A002186 A002187`", entries)?.unwrap_or_default(),
+            published: Published::read(file, &game)?,
+            row: entry.row,
+        }))
+    }
+
+    /// Whether it is more than the name of a game.
+    pub fn says_anything(&self) -> bool {
+        self.row.extent() > 0
+            || self.score.is_some()
+            || !self.oeis.is_empty()
+            || self.published.is_some()
+    }
+
+    /// Takes whatever goes further in an entry of the same game, which does not contradict this one.
+    pub fn improve(&mut self, new: Self) {
+        let old = self.clone();
+        let worth = |Self { row, .. }: &Self| {
+            let figures = [
+                row.period,
+                row.heaps_computed,
+                row.max_value,
+                row.max_heap,
+                row.mask,
+                row.rare_heaps,
+            ];
+            (row.extent(), figures.iter().flatten().count(), row.lower_bound)
+        };
+        if worth(&new) > worth(&old) {
+            self.row = new.row.clone();
+        }
+        if new.row.extent() > old.row.extent() {
+            self.source.clone_from(&new.source);
+        }
+        let bound = old.row.lower_bound.max(new.row.lower_bound);
+        self.row.lower_bound = bound.filter(|_| self.row.status != Status::Proved);
+        let names = [&old.row.shortest_cousin, &new.row.shortest_cousin].into_iter().flatten();
+        self.row.shortest_cousin = names.min_by_key(|name| name.len()).cloned();
+
+        let claim = |row: &Row| (row.extent(), row.lower_bound);
+        let still = |check: Check, row: &Row| {
+            if claim(row) == claim(&self.row) { check } else { check.outgrown() }
+        };
+        self.check = still(old.check, &old.row).and(still(new.check, &new.row));
+        self.score = new.score.or(old.score);
+        self.oeis.extend(new.oeis);
+        let reach = |published: &Published| (published.period.is_some(), published.heaps);
+        if new.published.as_ref().map(reach) > old.published.as_ref().map(reach) {
+            self.published = new.published;
+        }
+        self.credit_the_publisher();
+    }
+
+    /// A period that was published is its publisher's, whoever has proved it again.
+    pub fn credit_the_publisher(&mut self) {
+        if let Some(published) = &self.published
+            && self.row.status == Status::Proved
+            && published.period == self.row.period
+        {
+            self.source.clone_from(&published.by);
+        }
+    }
+
+    pub fn titles() -> impl Iterator<Item = &'static str> {
+        columns(false).iter().map(|column| column.title).chain(BESIDE)
+    }
+
+    /// One for each of the titles.
+    pub fn cells(&self) -> impl Iterator<Item = Option<Cell<'_>>> {
+        let text = |text: String| (!text.is_empty()).then(|| Cell::Text(text.into()));
+        let published = self.published.as_ref();
+        let beside = [
+            text(self.source.clone()),
+            self.score.map(Cell::Number),
+            self.check.words().and_then(text),
+            (self.check.heaps > 0).then_some(Cell::Number(self.check.heaps)),
+            text(Vec::from_iter(self.oeis.iter().cloned()).join(" ")),
+            published.and_then(|published| text(published.by.clone())),
+            published.and_then(|published| text(published.game.clone()?)),
+        ];
+        let figures =
+            published.map_or([None; 7], Published::figures).map(|figure| figure.map(Cell::Number));
+        columns(false).iter().map(|column| (column.cell)(&self.row)).chain(beside).chain(figures)
+    }
+}
