@@ -22,14 +22,16 @@ fi
 late=0
 echo "game,order,p_size,generators,period,preperiod"
 for game in "$@"; do
-    line=$("$SPRAGUE" quotient "$game" "${budget[@]}" --time "${TIME:-60s}" --json 2>/dev/null |
-        jq -r --arg game "$game" '
+    # At the end of its memory a search exits with 2, but still prints what it has verified.
+    answer=$("$SPRAGUE" quotient "$game" "${budget[@]}" --time "${TIME:-60s}" --json 2>/dev/null) ||
+        [ -n "$answer" ]
+    line=$(jq -r --arg game "$game" '
             if .status == "whole" then
                 [$game, .order, .p_size, (.presentation.generators | length), .period, .preperiod]
                 | map(tostring) | join(",")
             else
                 "\($game): order \(.order) at heap \(.heap); \(.stopped // "no period is proved")"
-            end')
+            end' <<<"$answer")
     case $line in
         *"time ran out") echo "$line" >&2; late=1 ;;
         *:*) echo "$line" >&2 ;;

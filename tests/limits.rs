@@ -39,8 +39,8 @@ const CALLS: &[(&str, i32, i32)] = &[
     ("compare sub:squares sub:999999999,squares -n 1e9", 2, 2),
     ("plot 0.06 -n 1e9 -o picture.png", 2, 2),
     ("spectrum 0.06 -n 1e7", 2, 2),
-    ("genus 0.6 -n 1000", 0, 0),
-    ("quotient 0.07", 0, 0),
+    ("genus 0.6 -n 1000", 0, 2),
+    ("quotient 0.07", 0, 2),
     ("eval domineering(8,8)", 2, 2),
     ("eval born(16)", 2, 2),
     ("hackenbush picture.txt", 2, 2),
@@ -131,7 +131,10 @@ fn every_command_keeps_within_its_memory() {
     const ALLOWED: u64 = BUDGET * 12 / 10 + 5_000_000;
     let (folder, mut wrong) = (inputs(), String::new());
     for &(words, _, code) in CALLS {
-        let time = if words.starts_with("verify --table") { "--time=1h" } else { "--time=1.5s" };
+        // These exit otherwise if a slow machine runs out of time first.
+        let is_timeless =
+            ["verify --table", "genus", "quotient"].iter().any(|w| words.starts_with(w));
+        let time = if is_timeless { "--time=1h" } else { "--time=1.5s" };
         let ended = call(folder.path(), words, &[&format!("--memory={BUDGET}B"), time]);
         if ended.code != Some(code) || ended.peak_bytes > ALLOWED {
             let Ended { code, stderr, peak_bytes } = ended;

@@ -68,15 +68,17 @@ fn a_quotient_is_printed_with_its_presentation_and_table() {
 
 #[test]
 fn limits_end_a_search_with_what_is_verified() {
-    for limit in [["--max-order", "100"], ["--memory", "2MB"]] {
+    for (limit, code) in [(["--max-order", "100"], 0), (["--memory", "2MB"], 2)] {
         let ended = call(&[&["quotient", "0.31011", "--json"], &limit[..]].concat());
         let answer: Value = serde_json::from_str(&ended.stdout).unwrap();
-        assert_eq!((ended.code, &answer["status"]), (Some(0), &json!("stopped")));
+        assert_eq!((ended.code, &answer["status"]), (Some(code), &json!("stopped")));
         assert_eq!([&answer["heap"], &answer["order"]], [4, 14]);
-        assert!(ended.stderr.contains("Stopped at heap 5") && ended.stderr.contains(limit[0]));
+        assert!(ended.stderr.contains("at heap 5") && ended.stderr.contains(limit[0]));
     }
     assert_eq!(json(&["quotient", "nim", "--time", "0s"])["stopped"], "the time ran out");
-    let genera = json(&["genus", "0.07", "-n", "1e9", "--memory", "1MB"]);
+    let ended = call(&["genus", "0.07", "-n", "1e9", "--memory", "1MB", "--json"]);
+    let genera: Value = serde_json::from_str(&ended.stdout).unwrap();
+    assert_eq!(ended.code, Some(2));
     assert_eq!(genera["stopped"], "the memory limit was reached");
     assert_eq!(genera["heaps"][12]["genus"], "2^0520");
     assert!(failure(2, &["quotient", "nim", "--max-order", "1e6"]).contains("65,535"));

@@ -9,7 +9,7 @@ use super::numbers::{self, grouped};
 use super::options::Global;
 use super::output::{self, Out};
 use super::progress::note;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::misere::{self, Genus, Search};
 use crate::rules::Game;
 
@@ -40,9 +40,13 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
 }
 
 /// Says why a misère search ended at `heap`, what is `known` all the same, and how to go on.
+///
+/// The time, the order and Ctrl-C are bounds of a search, as in `period`. Any other limit is an error.
 pub fn report_stop(out: &mut Out, heap: u64, stopped: &Error, known: &str) -> Result<()> {
-    if !stopped.cuts_short() {
-        return Err(stopped.clone());
+    let is_bound = matches!(stopped.kind(), ErrorKind::Time | ErrorKind::Stopped)
+        || stopped.remedy() == Some(&Remedy::HigherOrder);
+    if !is_bound {
+        return Err(stopped.clone().about(format_args!("stopped at heap {}", grouped(heap))));
     }
     out.flush()?;
     let way = stopped.remedy().map(|remedy| format!(" To go on, {}.", advice(remedy)));
