@@ -35,8 +35,7 @@ impl Rational {
         let (mut numerator, mut denominator) = (numerator >> shift, denominator >> shift);
         let odd = &denominator >> (twos_below - shift);
         if !odd.is_one() {
-            let rest = &numerator % &odd;
-            let common = if rest.is_zero() { odd } else { (odd % &rest).gcd(&rest) };
+            let common = gcd(&numerator, &odd);
             numerator /= &common;
             denominator /= &common;
         }
@@ -209,6 +208,29 @@ impl Rational {
     }
 }
 
+/// The greatest common divisor, by Lehmer's method. `b` is not zero.
+///
+/// Most of Euclid's quotients follow from the leading bits of the two numbers. So dozens of steps
+/// are made on those bits alone, and then applied to the whole numbers at once.
+pub(super) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (mut a, mut b) = (b.abs(), (a % b).abs());
+    while b.bits() > 64 {
+        let shift = a.bits().saturating_sub(126);
+        let [mut x, mut y] =
+            [&a, &b].map(|whole| (whole >> shift).to_i128().expect("126 bits fit"));
+        // The steps so far take (a, b) to (pa + qb, ra + sb), whose ratio lies between these two.
+        let (mut p, mut q, mut r, mut s) = (1, 0, 0, 1);
+        while let Some(quotient) = i128::checked_div(x + p, y + r)
+            && Some(quotient) == i128::checked_div(x + q, y + s)
+        {
+            (x, y) = (y, x - quotient * y);
+            (p, q, r, s) = (r, s, p - quotient * r, q - quotient * s);
+        }
+        (a, b) = if q == 0 { (b.clone(), a % b) } else { (&a * p + &b * q, a * r + b * s) };
+    }
+    if b.is_zero() { a } else { (a % &b).gcd(&b) }
+}
+
 pub(super) fn too_many_bits() -> Error {
     Error::limit(format!("a number is past the limit of {MAX_BITS} bits"))
 }
@@ -328,6 +350,22 @@ mod tests {
             assert_eq!(&x * &y, (&a * &b).into());
             assert_eq!(x.cmp(&y), a.cmp(&b));
             assert_eq!(x.floor(), a.floor().to_integer());
+        }
+    }
+
+    #[test]
+    fn lehmers_gcd_agrees_with_the_binary_one() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        // Long runs of equal bits give large quotients, and leading bits that decide nothing.
+        let mut number = || {
+            let mut word = || [0, u32::MAX, rng.u32(..), rng.u32(..)][rng.usize(..4)];
+            let words: Vec<u32> = (0..20).map(|_| word()).collect();
+            BigInt::from_slice(num_bigint::Sign::Plus, &words[rng.usize(..20)..]) + 1u8
+        };
+        for _ in 0..3000 {
+            let common = number();
+            let (a, b) = (-number() * &common, number() * &common);
+            assert_eq!(gcd(&a, &b), a.gcd(&b));
         }
     }
 

@@ -5,15 +5,15 @@
 //! a length from 0, if they are spread evenly, to 1, if they coincide. The *coherence* of α is the
 //! square of that length, averaged over the heaps of all frequent values.
 //!
-//! One Fourier transform for each value gives the coherence on a grid of frequencies. The highest
+//! Fourier transforms for each value give the coherence on a grid of frequencies. The highest
 //! points of the grid are then refined by the sum itself.
 
 use std::f64::consts::TAU;
 use std::ops::RangeInclusive;
 
-use realfft::RealFftPlanner;
-use realfft::num_complex::Complex64;
 use rustc_hash::FxHashMap;
+use rustfft::FftPlanner;
+use rustfft::num_complex::Complex64;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
@@ -35,7 +35,9 @@ const MOST_VALUES: usize = 64;
 /// The points of the grid in the width of a peak. With four, it misses at most 5% of the height.
 const PADDING: usize = 4;
 
-/// The memory for each point of the grid: the transform with its tables, and the sums.
+/// The longest transform. It cannot be interrupted, and takes about ten milliseconds.
+const LONGEST_TRANSFORM: usize = 1 << 19;
+/// The most memory for each point of the grid, which is needed if no two heaps have the same value.
 const BYTES_PER_POINT: u64 = 48;
 
 /// Two peaks differ by at least this many cycles over the heaps, and so does a peak from 0.
@@ -108,12 +110,12 @@ impl Spectrum {
         drop(watch.lease(BYTES_PER_POINT * size as u64, &what)?);
         let values = run.values(heaps)?;
         let _lease = watch.lease(BYTES_PER_POINT * size as u64, &what)?;
-        let groups = Groups::of(&{ values });
         let mut steps = 0;
         let mut look = || {
             steps += 1;
             watch.look(Progress::new(steps, "steps", "spectrum"))
         };
+        let groups = Groups::of(&{ values }, &mut look)?;
         let peaks = groups.peaks(count, size, &mut look)?;
         Ok(Self {
             game: run.game().to_string(),
@@ -133,12 +135,12 @@ impl Spectrum {
 fn highest(grid: &[f64], gap: usize) -> Vec<usize> {
     let is_summit = |&at: &usize| grid[at - 1..].iter().take(3).all(|&near| near <= grid[at]);
     let mut summits: Vec<usize> = (gap..grid.len()).filter(is_summit).collect();
-    summits.sort_by(|&a, &b| grid[b].total_cmp(&grid[a]));
-    let mut chosen: Vec<usize> = Vec::new();
-    for summit in summits {
-        if chosen.len() < PEAKS && chosen.iter().all(|other| other.abs_diff(summit) >= gap) {
-            chosen.push(summit);
-        }
+    let mut chosen = Vec::new();
+    while chosen.len() < PEAKS
+        && let Some(&best) = summits.iter().min_by(|&&a, &&b| grid[b].total_cmp(&grid[a]))
+    {
+        summits.retain(|other| other.abs_diff(best) >= gap);
+        chosen.push(best);
     }
     chosen
 }
@@ -147,15 +149,18 @@ fn highest(grid: &[f64], gap: usize) -> Vec<usize> {
 struct Groups(Vec<Vec<u32>>);
 
 impl Groups {
-    fn of(values: &[u128]) -> Self {
+    fn of(values: &[u128], look: &mut impl FnMut() -> Result<()>) -> Result<Self> {
         let mut places = FxHashMap::<u128, Vec<u32>>::default();
         for (place, &value) in (0..).zip(values) {
             places.entry(value).or_default().push(place);
+            if u64::from(place).is_multiple_of(USUAL_HEAPS) {
+                look()?;
+            }
         }
         let mut groups: Vec<_> = places.into_values().filter(|all| all.len() >= FREQUENT).collect();
         groups.sort_by_key(|places| (std::cmp::Reverse(places.len()), places[0]));
         groups.truncate(MOST_VALUES);
-        Self(groups)
+        Ok(Self(groups))
     }
 
     fn heaps(&self) -> usize {
@@ -197,22 +202,31 @@ impl Groups {
     }
 
     /// The coherence of each frequency k / `size` from 0 to 1/2.
+    ///
+    /// The k that leave one remainder r by `stride` get a short transform of their own: that of
+    /// the heaps' points at the frequency r / `size`, wrapped round its length.
     fn grid(&self, size: usize, look: &mut impl FnMut() -> Result<()>) -> Result<Vec<f64>> {
-        look()?;
-        let transform = RealFftPlanner::<f64>::new().plan_fft_forward(size);
-        let (mut marks, mut sums) = (transform.make_input_vec(), transform.make_output_vec());
-        let (mut grid, heaps) = (vec![0.0; sums.len()], self.heaps() as f64);
+        let stride = (size / LONGEST_TRANSFORM).max(8);
+        let (length, heaps) = (size / stride, self.heaps() as f64);
+        let transform = FftPlanner::new().plan_fft_forward(length);
+        let (mut sums, mut grid) = (vec![Complex64::ZERO; length], vec![0.0; size / 2 + 1]);
         for places in &self.0 {
-            marks.fill(0.0);
-            for &place in places {
-                marks[place as usize] = 1.0;
-            }
-            transform.process(&mut marks, &mut sums).map_err(Error::internal)?;
             let weight = 1.0 / (places.len() as f64 * heaps);
-            for (total, sum) in grid.iter_mut().zip(&sums) {
-                *total += sum.norm_sqr() * weight;
+            for remainder in 0..=stride / 2 {
+                look()?;
+                sums.fill(Complex64::ZERO);
+                for place in places.iter().map(|&place| place as usize) {
+                    let turn = (remainder * place) as f64 / size as f64;
+                    sums[place % length] += Complex64::cis(-TAU * turn.fract());
+                }
+                transform.process(&mut sums);
+                // The frequency 1 - α is as coherent as α, which gives the other remainders.
+                let is_own_mirror = remainder.is_multiple_of(stride / 2);
+                let end = if is_own_mirror { size / 2 + 1 } else { size };
+                for (k, sum) in (remainder..end).step_by(stride).zip(&sums) {
+                    grid[k.min(size - k)] += sum.norm_sqr() * weight;
+                }
             }
-            look()?;
         }
         Ok(grid)
     }
@@ -246,7 +260,8 @@ mod tests {
     #[test]
     fn the_transform_agrees_with_the_definition() {
         let mut random = fastrand::Rng::with_seed(4);
-        let groups = Groups::of(&(0..300).map(|_| random.u128(..7)).collect::<Vec<_>>());
+        let values: Vec<_> = (0..300).map(|_| random.u128(..7)).collect();
+        let groups = Groups::of(&values, &mut || Ok(())).unwrap();
         for (place, found) in groups.grid(1024, &mut || Ok(())).unwrap().into_iter().enumerate() {
             assert!((found - groups.coherence(place as f64 / 1024.0)).abs() < 1e-9, "{place}");
         }

@@ -68,6 +68,7 @@ pub(crate) fn lines(mut rest: &str) -> impl Iterator<Item = Line<'_>> + Clone {
             .position(|byte| matches!(byte, b'\n' | b'\r' | b'#' | b'/' | b'%' | b'"'))
         {
             Some(end) if matches!(text.as_bytes()[end], b'\n' | b'\r') => end,
+            None => text.len(),
             _ => marks(text).find(ends_text).unwrap_or(text.len()),
         };
         let (whole, after) = text.split_at(cut + line_length(&text[cut..]));

@@ -5,7 +5,6 @@ use std::fmt;
 use std::ops::Neg;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
 
 use super::form::Form;
 use super::gcd::{self, divide, gcd};
@@ -13,7 +12,7 @@ use super::signs::Signs;
 use super::{decode, encode, root};
 use crate::error::{Error, Result};
 use crate::partizan::meter::Meter;
-use crate::partizan::rational::Rational;
+use crate::partizan::rational::{self, Rational};
 
 /// A number in the field that the finite normal forms generate, such as `1/3`, `w - 1`, `w^(1/2)`
 /// or `1/(w + 1)`.
@@ -275,7 +274,8 @@ impl fmt::Display for Surreal {
         // Fractions and negative powers are cleared from both parts.
         let terms = self.numerator.0.iter().chain(&self.denominator.0);
         let below = terms.clone().map(|term| term.coefficient.denominator());
-        let factor = Rational::integer(below.fold(BigInt::from(1), |all, next| all.lcm(next)));
+        let lcm = |all: BigInt, next: &BigInt| next / rational::gcd(&all, next) * all;
+        let factor = Rational::integer(below.fold(BigInt::from(1), lcm));
         let exponent = -&gcd::lowest_degrees(terms);
         let [above, below] =
             [&self.numerator, &self.denominator].map(|part| part.times_term(&exponent, &factor));

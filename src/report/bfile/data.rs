@@ -78,8 +78,13 @@ impl BFile {
     /// Reads any number of terms to a line.
     pub(super) fn read_data(&mut self, text: &str, watch: &Watch) -> Result<()> {
         (self.is_numbered, self.offset) = (false, offset(text).unwrap_or(0));
-        let is_entry = lines(text).any(|line| line.whole.starts_with("%S"));
-        let (last_line, mut ticker) = (lines(text.trim_end()).count(), Ticker::default());
+        let (mut is_entry, mut last_line, mut ticker) = (false, 0, Ticker::default());
+        for line in lines(text.trim_end()) {
+            (is_entry, last_line) = (is_entry || line.whole.starts_with("%S"), line.number);
+            if ticker.is_due(1 + line.whole.len() as u64) {
+                watch.check_time()?;
+            }
+        }
         for Line { number: line, whole: text, .. } in lines(text) {
             let content = content(text);
             let (content, links) = content.split_at(content.find(LINKS).unwrap_or(content.len()));

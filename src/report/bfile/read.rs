@@ -45,6 +45,7 @@ impl BFile {
                 None => {}
             }
         }
+        watch.check_time()?;
         let layout = Layout::of(text, FORMAT)?;
         if layout.header.is_some() || !data::is_marked(text) && is_numbered(&layout.opening)? {
             file.read_rows(&layout, watch)?;
