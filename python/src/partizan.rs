@@ -44,7 +44,7 @@ pub enum Evaluated {
 
 impl Evaluated {
     fn of(answer: &Answer, calculator: &mut Calculator, settings: &Settings) -> Result<Self> {
-        if let Some(moves) = serde_json::to_value(answer).unwrap_or_default().get("moves") {
+        if let Some(moves) = answer.moves() {
             return crate::answer::Answer::of(moves, settings).map(Self::Moves);
         }
         if let Some(items) = calculator.items(answer)? {

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::text::number::{digits, typed};
+
 /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `2^20` or `2^64-1`, exactly.
 pub fn count(text: &str) -> Result<u64, String> {
     let text = text.trim();
@@ -13,33 +15,8 @@ pub fn count(text: &str) -> Result<u64, String> {
         }
         None => (text, 0),
     };
-    let count = term_value(term).ok_or_else(bad)?.saturating_add(change);
+    let count = typed(term).ok_or_else(bad)?.saturating_add(change);
     u64::try_from(count).map_err(|_| format!("`{text}` is outside the range 0 to 2^64 - 1"))
-}
-
-/// The value of a whole number, a power or an exponent form. It saturates.
-fn term_value(term: &str) -> Option<i128> {
-    let power = |base: i128, exponent: i128| base.saturating_pow(exponent.min(200) as u32);
-    if let Some((base, exponent)) = term.split_once('^') {
-        return Some(power(digits(base.trim())?, digits(exponent.trim())?));
-    }
-    let Some((mantissa, exponent)) = term.split_once(['e', 'E']) else { return digits(term) };
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let fraction = fraction.trim_end_matches('0');
-    let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent))? - fraction.len() as i128;
-    let mantissa = digits(&format!("{whole}{fraction}"))?;
-    (exponent >= 0).then(|| mantissa.saturating_mul(power(10, exponent)))
-}
-
-/// Decimal digits with underscores anywhere, or commas between thousands. It saturates.
-fn digits(text: &str) -> Option<i128> {
-    let grouped = text.split(',').skip(1).all(|group| group.len() == 3);
-    if !grouped || !text.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    text.chars().filter(|c| !"_,".contains(*c)).try_fold(0i128, |number, c| {
-        Some(number.saturating_mul(10).saturating_add(c.to_digit(10)?.into()))
-    })
 }
 
 /// Reads `90`, `90s`, `500ms`, `15m`, `1.5h`, `2d` or `1h30m`.

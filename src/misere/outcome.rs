@@ -10,7 +10,7 @@ use super::quotient::Pretence;
 use super::tree::Tree;
 use crate::error::Result;
 use crate::period::Period;
-use crate::play::{Analysis, Move, Outcome, WinningMoves};
+use crate::play::{Analysis, Basis, Move, Outcome, WinningMoves};
 use crate::rules::Game;
 
 /// The steps that the quotient and the tree get on their first turn. Each turn doubles them.
@@ -24,13 +24,6 @@ const NO_ANSWER: &str = "no answer from a verified misère quotient, or from the
 
 /// The bytes that a listed move takes, in a list that may double.
 const MOVE_BYTES: usize = 2 * size_of::<Move>() + 32;
-
-/// How an outcome was decided.
-enum Method {
-    Bouton,
-    Quotient { order: usize },
-    Search,
-}
 
 pub(super) fn analyse(
     sum: &[(Game, u64)],
@@ -46,21 +39,16 @@ pub(super) fn analyse(
     }
     // One move more than is wanted shows that the list is cut.
     let mut list = List { moves: Vec::new(), room: most_moves.saturating_add(1) };
-    let (is_p, method) = if games.keys().all(|game| game.is_nim()) {
-        (list.by_bouton(&heaps), Method::Bouton)
+    let (is_p, basis) = if games.keys().all(|game| game.is_nim()) {
+        (list.by_bouton(&heaps), Basis::misere("bouton", "Bouton's rule"))
     } else {
         let wanted = games.into_iter().map(|(game, last)| (game.clone(), last)).collect();
         list.by_turns(&mut Pretence::new(wanted), &heaps, meter)
             .map_err(|error| if error.cuts_short() { error.about(NO_ANSWER) } else { error })?
     };
-    let (key, description) = match method {
-        Method::Bouton => ("bouton", "Bouton's rule".into()),
-        Method::Quotient { order } => ("quotient", format!("a verified quotient of order {order}")),
-        Method::Search => ("search", "a search of the game tree".into()),
-    };
     let mut winning = WinningMoves::first(most_moves, list.moves);
     winning._lease = Some(meter.hand_over(MOVE_BYTES * winning.moves.len())?);
-    Ok(Analysis::misere(sum, Outcome::of_mover(!is_p), key, description, winning))
+    Ok(Analysis::misere(sum, Outcome::of_mover(!is_p), basis, winning))
 }
 
 /// The heaps with their places, without those that repeat an earlier one.
@@ -99,7 +87,7 @@ impl List {
         pretence: &mut Pretence,
         heaps: &[Heap],
         meter: &mut Meter,
-    ) -> Result<(bool, Method)> {
+    ) -> Result<(bool, Basis)> {
         let mut searchable = heaps.iter().all(|&(game, heap)| {
             let splits = pretence.games()[game].most_parts() > 1;
             heap <= if splits { LARGEST_SEARCHED_SPLITTING } else { LARGEST_SEARCHED }
@@ -115,7 +103,8 @@ impl List {
                         drop(tree);
                         meter.release(tree_bytes);
                         let is_p = self.by_quotient(pretence, heaps, meter)?;
-                        return Ok((is_p, Method::Quotient { order }));
+                        let words = format!("a verified quotient of order {order}");
+                        return Ok((is_p, Basis::misere("quotient", &words)));
                     }
                     Ok(None) => {}
                     Err(error) if searchable && is_too_large(&error) => solvable = false,
@@ -126,7 +115,7 @@ impl List {
             let searched =
                 meter.within(steps, |meter| self.by_tree(&mut tree, pretence, heaps, meter));
             if let Ok(Some(is_p)) = searched {
-                return Ok((is_p, Method::Search));
+                return Ok((is_p, Basis::misere("search", "a search of the game tree")));
             }
             meter.release(MOVE_BYTES * self.moves.drain(..).len());
             tree_bytes += meter.held() - held;

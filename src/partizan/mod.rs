@@ -17,7 +17,6 @@
 //! # Ok::<(), sprague::partizan::Error>(())
 //! ```
 
-mod excerpt;
 pub(crate) mod hackenbush;
 mod language;
 mod memo;

@@ -1,11 +1,14 @@
 //! What the drawings share.
 
-use std::fmt::Display;
+use crate::text::file::excerpt;
 
 pub const BLUE: &str = "#1f5fd0";
 pub const RED: &str = "#d62f2f";
 pub const GREEN: &str = "#1f9d55";
 pub const INK: &str = "#222222";
+
+/// The most characters of a text that fit on the page.
+const LONGEST_TEXT: usize = 44;
 
 /// An SVG document on a white page.
 pub struct Svg(String);
@@ -43,18 +46,13 @@ impl Svg {
     }
 
     /// Text whose `anchor` (start, middle or end) is at the given point.
-    pub fn text(&mut self, (x, y): (f64, f64), anchor: &str, text: impl Display) {
-        self.0 += &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">");
-        for c in text.to_string().chars() {
-            match c {
-                '&' => self.0 += "&amp;",
-                '<' => self.0 += "&lt;",
-                '>' => self.0 += "&gt;",
-                '\0'..' ' | '\u{fffe}' | '\u{ffff}' => self.0.push(char::REPLACEMENT_CHARACTER),
-                _ => self.0.push(c),
-            }
-        }
-        self.0 += "</text>\n";
+    pub fn text(&mut self, (x, y): (f64, f64), anchor: &str, text: &str) {
+        let text = excerpt(text, LONGEST_TEXT)
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;");
+        self.0 +=
+            &format!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{text}</text>\n");
     }
 
     pub fn finish(self) -> String {

@@ -235,7 +235,7 @@ fn names_are_read_back() {
     let leaves = games_of(&mut calculator, "0 0 0 0 1 -1 * v* ^[2] 1^<2>* tiny(1) 1Miny(1/2)");
     for _ in 0..2000 {
         let game = random_game(calculator.games(), &mut rng, &leaves, 3);
-        let named = calculator.games().named_text(game).unwrap();
+        let named = calculator.games().spelled(game, true).unwrap();
         assert_eq!(games_of(&mut calculator, &named), [game], "{named}");
     }
 }

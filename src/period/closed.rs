@@ -1,6 +1,7 @@
 //! Games whose values are known in closed form. `docs/periods.md` proves each.
 
 use super::proof::{Argument, Proof};
+use super::staircase::Staircase;
 use super::verdict::{Period, Verdict};
 use crate::rules::{Game, Set, Span};
 
@@ -10,11 +11,8 @@ pub(crate) enum ClosedForm {
     Nim,
     Lasker,
     PowersOfTwo,
-    /// A move takes from `least` to `most` counters.
-    Range {
-        least: u64,
-        most: u64,
-    },
+    /// A move takes any number in a range.
+    Range(Staircase),
 }
 
 impl ClosedForm {
@@ -22,8 +20,8 @@ impl ClosedForm {
         match game.set() {
             Some(set) if set.is_powers_of_two() => Some(Self::PowersOfTwo),
             Some(Set::Spans(spans)) => match spans[..] {
-                [Span { first, last }] if first.checked_add(last).is_some() => {
-                    Some(Self::Range { least: first, most: last })
+                [Span { first, last }] => {
+                    Some(Self::Range(Staircase { width: first, period: first.checked_add(last)? }))
                 }
                 _ => None,
             },
@@ -41,7 +39,7 @@ impl ClosedForm {
             Self::Lasker if heap.is_multiple_of(4) => heap.saturating_sub(1).into(),
             Self::Nim | Self::Lasker => heap.into(),
             Self::PowersOfTwo => (heap % 3).into(),
-            Self::Range { least, most } => (heap % (least + most) / least).into(),
+            Self::Range(stairs) => stairs.value(heap).into(),
         }
     }
 
@@ -50,7 +48,7 @@ impl ClosedForm {
             Self::Nim => [1, 0, 1],
             Self::Lasker => [4, 1, 4],
             Self::PowersOfTwo => [3, 0, 0],
-            Self::Range { least, most } => [least + most, 0, 0],
+            Self::Range(stairs) => [stairs.period, 0, 0],
         };
         Period { period, preperiod, saltus }
     }
@@ -64,11 +62,17 @@ impl ClosedForm {
             Self::PowersOfTwo => {
                 "a move may take 1 or 2 but no multiple of 3, so G(n) = n mod 3".into()
             }
-            Self::Range { least, most } => format!(
-                "a move takes from {least} to {most}, so by induction G(n) = (n mod {}) div {least}",
-                least + most
+            Self::Range(Staircase { width, period }) => format!(
+                "a move takes from {width} to {}, so by induction G(n) = (n mod {period}) div {width}",
+                period - width
             ),
         };
         Verdict::Proved(self.period(), Proof(Argument::ClosedForm(reason)))
+    }
+}
+
+impl Staircase {
+    pub fn of(game: &Game) -> Option<Self> {
+        if let ClosedForm::Range(stairs) = ClosedForm::of(game)? { Some(stairs) } else { None }
     }
 }

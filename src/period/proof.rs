@@ -3,68 +3,41 @@
 use std::fmt;
 use std::ops::Range;
 
-/// A theorem that proves a period. The manual's page on periods states and proves each.
+/// A theorem that proves a period: a fixed name for programs, and its name in a sentence.
+///
+/// The manual's page on periods states and proves each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Theorem {
-    /// For games whose moves leave at most one heap.
-    NoSplits,
-    /// Guy and Smith's, for moves that leave up to two heaps.
-    GuySmith,
-    /// Its form for splits that must be unequal.
-    GuySmithUnequal,
-    /// Its form for moves that leave up to three heaps.
-    GuySmithThreeParts,
-    /// A window run's state came again, and a lap of witnesses repeats with it.
-    WindowRecurrence,
-    /// For a saltus in a finite code that may leave three heaps.
-    SaltusThreeParts,
-    /// For a saltus in a game with repeating digits and no splits.
-    SaltusRepeatingDigits,
-    /// A formula gives every value.
-    ClosedForm,
-    /// For the pretending function of a misère quotient.
-    MiserePeriodicity,
-    /// For the wins and losses of a game whose moves leave at most one heap.
-    OutcomesNoSplits,
-    /// The wins and losses repeat because the nim-values do.
-    OutcomesOfValues,
-}
+pub(crate) struct Theorem(pub &'static str, &'static str);
 
 impl Theorem {
-    /// A fixed name for programs to read, such as `guy-smith`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::NoSplits => "no-splits",
-            Self::GuySmith => "guy-smith",
-            Self::GuySmithUnequal => "guy-smith-unequal",
-            Self::GuySmithThreeParts => "guy-smith-three-parts",
-            Self::WindowRecurrence => "window-recurrence",
-            Self::SaltusThreeParts => "saltus-three-parts",
-            Self::SaltusRepeatingDigits => "saltus-repeating-digits",
-            Self::ClosedForm => "closed-form",
-            Self::MiserePeriodicity => "misere-periodicity",
-            Self::OutcomesNoSplits => "outcomes-no-splits",
-            Self::OutcomesOfValues => "outcomes-of-values",
-        }
-    }
-}
-
-impl fmt::Display for Theorem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::NoSplits => "the theorem for games without splits",
-            Self::GuySmith => "the Guy-Smith theorem",
-            Self::GuySmithUnequal => "the Guy-Smith theorem for unequal splits",
-            Self::GuySmithThreeParts => "the Guy-Smith theorem for three parts",
-            Self::WindowRecurrence => "window recurrence",
-            Self::SaltusThreeParts => "the saltus theorem for three parts (a form of Austin's)",
-            Self::SaltusRepeatingDigits => "the saltus theorem for repeating digits",
-            Self::ClosedForm => "a closed form",
-            Self::MiserePeriodicity => "the misère periodicity theorem",
-            Self::OutcomesNoSplits => "the theorem for outcomes without splits",
-            Self::OutcomesOfValues => "the period of the nim-values",
-        })
-    }
+    /// For games whose moves leave at most one heap.
+    pub const NO_SPLITS: Self = Self("no-splits", "the theorem for games without splits");
+    /// Guy and Smith's, for moves that leave up to two heaps.
+    pub const GUY_SMITH: Self = Self("guy-smith", "the Guy-Smith theorem");
+    /// Its form for splits that must be unequal.
+    pub const GUY_SMITH_UNEQUAL: Self =
+        Self("guy-smith-unequal", "the Guy-Smith theorem for unequal splits");
+    /// Its form for moves that leave up to three heaps.
+    pub const GUY_SMITH_THREE_PARTS: Self =
+        Self("guy-smith-three-parts", "the Guy-Smith theorem for three parts");
+    /// A window run's state came again, and a lap of witnesses repeats with it.
+    pub const WINDOW_RECURRENCE: Self = Self("window-recurrence", "window recurrence");
+    /// For a saltus in a finite code that may leave three heaps.
+    pub const SALTUS_THREE_PARTS: Self =
+        Self("saltus-three-parts", "the saltus theorem for three parts (a form of Austin's)");
+    /// For a saltus in a game with repeating digits and no splits.
+    pub const SALTUS_REPEATING_DIGITS: Self =
+        Self("saltus-repeating-digits", "the saltus theorem for repeating digits");
+    /// A formula gives every value.
+    pub const CLOSED_FORM: Self = Self("closed-form", "a closed form");
+    /// For the pretending function of a misère quotient.
+    pub const MISERE_PERIODICITY: Self =
+        Self("misere-periodicity", "the misère periodicity theorem");
+    /// For the wins and losses of a game whose moves leave at most one heap.
+    pub const OUTCOMES_NO_SPLITS: Self =
+        Self("outcomes-no-splits", "the theorem for outcomes without splits");
+    /// The wins and losses repeat because the nim-values do.
+    pub const OUTCOMES_OF_VALUES: Self = Self("outcomes-of-values", "the period of the nim-values");
 }
 
 /// The argument that a period holds for ever. It displays as one sentence.
@@ -138,13 +111,13 @@ impl Proof {
     pub(crate) fn theorem(&self) -> Theorem {
         match self.0 {
             Argument::Ordinary { theorem, .. } | Argument::Windowed { theorem, .. } => theorem,
-            Argument::Saltus { reached: Some(_), .. } => Theorem::SaltusThreeParts,
-            Argument::Saltus { reached: None, .. } => Theorem::SaltusRepeatingDigits,
-            Argument::Recurrence { .. } => Theorem::WindowRecurrence,
-            Argument::ClosedForm(_) => Theorem::ClosedForm,
-            Argument::Misere { .. } => Theorem::MiserePeriodicity,
-            Argument::Outcomes { .. } => Theorem::OutcomesNoSplits,
-            Argument::OutcomesOfValues { .. } => Theorem::OutcomesOfValues,
+            Argument::Saltus { reached: Some(_), .. } => Theorem::SALTUS_THREE_PARTS,
+            Argument::Saltus { reached: None, .. } => Theorem::SALTUS_REPEATING_DIGITS,
+            Argument::Recurrence { .. } => Theorem::WINDOW_RECURRENCE,
+            Argument::ClosedForm(_) => Theorem::CLOSED_FORM,
+            Argument::Misere { .. } => Theorem::MISERE_PERIODICITY,
+            Argument::Outcomes { .. } => Theorem::OUTCOMES_NO_SPLITS,
+            Argument::OutcomesOfValues { .. } => Theorem::OUTCOMES_OF_VALUES,
         }
     }
 
@@ -210,7 +183,7 @@ impl fmt::Display for State {
 impl fmt::Display for Proof {
     /// Names the theorem, and the conditions that were checked.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let theorem = self.theorem();
+        let Theorem(_, theorem) = self.theorem();
         match &self.0 {
             Argument::Ordinary { shift, checked: Range { start, end }, repeating, .. } => {
                 let form = if *repeating { ", in its form for repeating digits," } else { "" };

@@ -71,9 +71,9 @@ mod tests {
             verdict.proof().map(Proof::theorem)
         };
         for (began, lookback, needed, by) in [
-            (0, 100, 1014, Theorem::WindowRecurrence),
-            (1200, 100, 1214, Theorem::WindowRecurrence),
-            (0, 5000, 1815, Theorem::GuySmith),
+            (0, 100, 1014, Theorem::WINDOW_RECURRENCE),
+            (1200, 100, 1214, Theorem::WINDOW_RECURRENCE),
+            (0, 5000, 1815, Theorem::GUY_SMITH),
         ] {
             assert_eq!(theorem(began, lookback, needed - 1), None);
             assert_eq!(theorem(began, lookback, needed), Some(by));

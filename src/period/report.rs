@@ -63,7 +63,7 @@ impl Serialize for Certificate {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Period { period, preperiod, saltus } = self.period;
         let mut keys = to.serialize_map(None)?;
-        keys.serialize_entry("theorem", self.proof.theorem().name())?;
+        keys.serialize_entry("theorem", self.proof.theorem().0)?;
         keys.serialize_entry("game", &self.game)?;
         let claim = [("period", period), ("preperiod", preperiod), ("saltus", saltus)];
         for (name, figure) in claim.into_iter().chain(self.proof.figures()) {

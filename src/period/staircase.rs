@@ -4,26 +4,21 @@ use std::ops::{Range, RangeInclusive};
 
 use num_integer::Integer;
 
-use super::closed::ClosedForm;
 use super::verdict::Period;
 use crate::rules::Game;
 
 /// Values that climb from 0 in steps of `width` heaps, and fall back to 0 every `period` heaps.
 ///
+/// They are those of the game in which a move takes from `width` to `period - width` counters.
 /// The top step may be narrower than the others. A period may have billions of heaps, so no
 /// question here reads them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Staircase {
     pub width: u64,
     pub period: u64,
 }
 
 impl Staircase {
-    pub fn of(game: &Game) -> Option<Self> {
-        let ClosedForm::Range { least, most } = ClosedForm::of(game)? else { return None };
-        Some(Self { width: least, period: least + most })
-    }
-
     pub fn value(self, heap: u64) -> u64 {
         heap % self.period / self.width
     }

@@ -19,10 +19,10 @@ pub(super) struct Ordinary {
 impl Ordinary {
     pub fn of(game: &Game) -> Option<Self> {
         let (name, preperiods, periods) = match game.most_parts() {
-            0 | 1 => (Theorem::NoSplits, 1, 0),
-            2 if game.has_unequal_splits() => (Theorem::GuySmithUnequal, 2, 2),
-            2 => (Theorem::GuySmith, 2, 1),
-            _ => (Theorem::GuySmithThreeParts, 3, 2),
+            0 | 1 => (Theorem::NO_SPLITS, 1, 0),
+            2 if game.has_unequal_splits() => (Theorem::GUY_SMITH_UNEQUAL, 2, 2),
+            2 => (Theorem::GUY_SMITH, 2, 1),
+            _ => (Theorem::GUY_SMITH_THREE_PARTS, 3, 2),
         };
         Some(Self { name, preperiods, periods, outline: game.outline()? })
     }

@@ -37,18 +37,22 @@ pub(crate) enum Basis {
     },
 }
 
+impl Basis {
+    pub fn misere(method: &'static str, description: &str) -> Self {
+        Self::Misere { method, description: description.into() }
+    }
+}
+
 impl Analysis {
-    /// The answer in misère play, found by a `method` that has this key and this `description`.
+    /// The answer in misère play.
     pub(crate) fn misere(
         heaps: &[(Game, u64)],
         outcome: Outcome,
-        method: &'static str,
-        description: String,
+        basis: Basis,
         winning: WinningMoves,
     ) -> Self {
         let heap =
             |(game, heap): &(Game, u64)| Heap { game: game.clone(), heap: *heap, value: None };
-        let basis = Basis::Misere { method, description };
         Self { heaps: heaps.iter().map(heap).collect(), outcome, basis, winning }
     }
 }

@@ -61,10 +61,8 @@ impl Search<'_, '_> {
     }
 
     fn heap(&mut self, heap: u64) -> Flow {
-        if let Some(ClosedForm::Range { least, most }) = self.known.formula {
-            let Some(largest) = heap.checked_sub(least) else { return GO_ON };
-            let stairs = Staircase { width: least, period: least + most };
-            return self.in_range(stairs, heap.saturating_sub(most)..largest + 1);
+        if let Some(ClosedForm::Range(stairs)) = self.known.formula {
+            return self.on_stairs(stairs, heap);
         }
         let game = &self.known.game;
         let repeating =
@@ -74,10 +72,12 @@ impl Search<'_, '_> {
         repeating.map_or(GO_ON, |(outline, pattern)| self.repeating(heap, outline, pattern))
     }
 
-    /// The options among the heaps `rests`, largest first, in a game that takes a range.
+    /// The options of `heap`, largest first, in a game that takes a range.
     ///
-    /// The heaps of one value stand together in each period, and `rests` meets two periods at most.
-    fn in_range(&mut self, stairs: Staircase, rests: Range<u64>) -> Flow {
+    /// The heaps of one value stand together in each period, and the options meet two periods at most.
+    fn on_stairs(&mut self, stairs: Staircase, heap: u64) -> Flow {
+        let Some(largest) = heap.checked_sub(stairs.width) else { return GO_ON };
+        let rests = heap.saturating_sub(stairs.period - stairs.width)..largest + 1;
         let (period, wanted) =
             (stairs.period, stairs.step(self.target.try_into().unwrap_or(u64::MAX)));
         for lap in (rests.start / period..=(rests.end - 1) / period).rev() {

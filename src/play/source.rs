@@ -97,7 +97,7 @@ fn reach(run: &mut Run, largest: u64) -> Result<Option<Period>> {
     };
     Err(cause.about(format_args!(
         "heap {largest} of {} is out of reach, since the first {} heaps prove no period",
-        run.game(),
+        run.game().brief(),
         run.heaps_computed()
     )))
 }

@@ -87,8 +87,9 @@ impl Sum {
     }
 
     /// Gives the later calls the deadline and the observer of `settings`.
-    pub(crate) fn renew(&mut self, settings: &Settings) {
+    pub(crate) fn renew(&mut self, settings: &Settings) -> &mut Self {
         self.settings = settings.clone();
+        self
     }
 
     /// Each heap's game, size and value.

@@ -4,7 +4,7 @@
 //! proved, one more lap of it settles the rest: no new value comes after that lap, and the heaps of
 //! each value repeat. With a saltus, each heap of the lap starts a rising line of values instead.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
@@ -202,6 +202,9 @@ impl<'a, 'b> Derivation<'a, 'b> {
         if self.next > self.last {
             return Ok(End::LastHeap);
         }
+        if let Some(stairs) = Staircase::of(self.run.game()) {
+            return self.by_stairs(stairs);
+        }
         let length = u128::from(period.period);
         match (self.sequence, period.saltus) {
             (Sequence::HeapsWith(value), 1..) => self.rising_to(value, period),
@@ -211,9 +214,6 @@ impl<'a, 'b> Derivation<'a, 'b> {
                 self.read_until(self.last + 1).map(|()| End::LastHeap)
             }
             (Sequence::RecordHeaps | Sequence::RecordValues | Sequence::FirstHeaps, 0) => {
-                if let Some(stairs) = Staircase::of(self.run.game()) {
-                    return self.climb(stairs);
-                }
                 let end = self.next + length;
                 self.read_until(end)?;
                 if self.next < end {
@@ -232,13 +232,6 @@ impl<'a, 'b> Derivation<'a, 'b> {
 
     /// The heaps of a sequence that repeats every `length` heaps from here on.
     fn repeating(&mut self, length: u128) -> Result<End, Stop> {
-        if let Some(stretch) = self.by_formula(length) {
-            // The lap starts at the next heap, since there may be billions of terms before it.
-            let (foot, place) = (self.next - self.next % length, self.next % length);
-            let rest = foot + stretch.start.max(place)..foot + stretch.end;
-            let next = foot + length + stretch.start..foot + length + stretch.end.min(place);
-            return self.repeat(length, || rest.clone().chain(next.clone()));
-        }
         // The next heaps' values must have room beside the lap.
         let share = self.run.watch().share(self.run.watch().room() / 4);
         self.lap = Some(share.list("a lap of the period"));
@@ -315,15 +308,22 @@ impl<'a, 'b> Derivation<'a, 'b> {
         Ok(End::LastHeap)
     }
 
-    /// The terms in the first lap, if the game's closed form gives them without reading it.
-    fn by_formula(&self, length: u128) -> Option<Range<u128>> {
-        let stairs = Staircase::of(self.run.game())?;
+    /// The terms of a staircase, whose period may be too long to read.
+    fn by_stairs(&mut self, stairs: Staircase) -> Result<End, Stop> {
         let heaps = match self.sequence {
             Sequence::HeapsWith(value) => stairs.step(value.try_into().unwrap_or(u64::MAX)),
-            Sequence::NPositions => stairs.width..length as u64,
-            _ => return None,
+            Sequence::NPositions => stairs.width..stairs.period,
+            Sequence::RecordHeaps | Sequence::RecordValues | Sequence::FirstHeaps => {
+                return self.climb(stairs);
+            }
+            _ => return self.read_until(self.last + 1).map(|()| End::LastHeap),
         };
-        Some(heaps.start.into()..heaps.end.into())
+        // The lap starts at the next heap, since there may be billions of terms before it.
+        let [start, end, length] = [heaps.start, heaps.end, stairs.period].map(u128::from);
+        let (foot, place) = (self.next - self.next % length, self.next % length);
+        let rest = foot + start.max(place)..foot + end;
+        let next = foot + length + start..foot + length + end.min(place);
+        self.repeat(length, || rest.clone().chain(next.clone()))
     }
 
     /// The records or the first heaps of a staircase, which has one of them on each step.

@@ -10,7 +10,7 @@ use super::set::{Set, Span};
 use super::{names, set_file};
 use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Settings;
-use crate::text::file::{Encoding, Text, name_of};
+use crate::text::file::{Encoding, Text, name_of, shown};
 
 /// The most digits that a code may have after its point.
 const MAX_DIGITS: usize = 10_000;
@@ -50,7 +50,7 @@ impl FromStr for Game {
 fn set_game(text: &str, written: Written<'_>, more: Vec<Span>) -> Result<Game> {
     let set = written.set(more).map_err(Error::input);
     let game = set.and_then(|set| Game::of_set(set).ok_or_else(empty_set));
-    game.map_err(|error| error.about(format_args!("`{}`", opening(text))))
+    game.map_err(|error| error.about(format_args!("`{}`", shown(text))))
 }
 
 /// The text of the file of a set.
@@ -145,7 +145,7 @@ impl Game {
             return Err(ambiguous(text));
         }
         if text.starts_with(char::is_alphabetic) && !text.contains(POINTS) {
-            return Err(Error::input(names::unknown(&opening(text))));
+            return Err(Error::input(names::unknown(&shown(text))));
         }
         // No code has a sign in it, so this takes none for a number.
         if text.contains(['-', '+'])
@@ -159,11 +159,6 @@ impl Game {
         }
         code(text).map(Self::of_code).map_err(|fault| as_a_set(text).unwrap_or(fault))
     }
-}
-
-/// As much of `text` as a message should quote.
-fn opening(text: &str) -> String {
-    text.char_indices().nth(100).map_or(text.into(), |(end, _)| format!("{} [...]", &text[..end]))
 }
 
 /// The error for numbers such as `2,3,7` or `[1, 4]`, which are no code but would make a set.

@@ -3,6 +3,7 @@
 use super::names;
 use super::sequence::Sequence;
 use super::set::{Set, Span};
+use crate::text::number::typed;
 
 /// The largest number that a set may list.
 const MAX_MEMBER: u64 = 1_000_000_000;
@@ -150,20 +151,10 @@ fn span(item: &str) -> Result<Span, String> {
     Ok(Span { first, last })
 }
 
-/// Reads `1000`, `1_000`, `1e3` or `10^3`.
+/// A number as it is typed, but with no comma, which may be a decimal one. It saturates.
 pub(super) fn number(text: &str) -> Option<u64> {
-    let plain = |digits: &str| {
-        let digits = Some(digits.trim()).filter(|d| d.starts_with(|c: char| c.is_ascii_digit()))?;
-        digits.chars().filter(|&c| c != '_').try_fold(0u64, |number, c| {
-            Some(number.saturating_mul(10).saturating_add(c.to_digit(10)?.into()))
-        })
-    };
-    let power = |base: u64, exponent| Some(base.saturating_pow(plain(exponent)?.min(64) as u32));
-    match (text.split_once('^'), text.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => power(plain(base)?, exponent),
-        (_, Some((factor, exponent))) => Some(plain(factor)?.saturating_mul(power(10, exponent)?)),
-        _ => plain(text),
-    }
+    let number = typed(text.trim()).filter(|_| !text.contains(','))?;
+    Some(number.try_into().unwrap_or(u64::MAX))
 }
 
 fn member(text: &str) -> Result<u64, String> {

@@ -134,8 +134,15 @@ pub(crate) fn name_of(path: &Path) -> Cow<'_, str> {
 
 /// The start of `text`, on one line, to be shown in a message.
 pub(crate) fn shown(text: &str) -> String {
-    let mut chars = text.trim().chars().map(|c| if c.is_control() { ' ' } else { c });
-    let start: String = chars.by_ref().take(60).collect();
+    excerpt(text.trim(), 60)
+}
+
+/// The first `most` characters of `text`, with spaces for line ends and for those that XML forbids.
+pub(crate) fn excerpt(text: &str, most: usize) -> String {
+    let plain =
+        |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c };
+    let mut chars = text.chars().map(plain);
+    let start: String = chars.by_ref().take(most).collect();
     if chars.next().is_some() { start + "..." } else { start }
 }
 

@@ -1,4 +1,4 @@
-//! Whole numbers as programs write them.
+//! Whole numbers as programs write them, and as people type them.
 
 /// Reads `995`, `995.0`, `995,00`, `12,995`, `9.95e+02` or `1e3`.
 ///
@@ -24,6 +24,31 @@ pub(crate) fn whole(text: &str) -> Option<i128> {
     }
     let (digits, shift) = (tail.trim_end_matches('0'), shift.unwrap_or(0));
     (digits.len() <= shift).then(|| format!("{head}{digits:0<shift$}").parse().ok())?
+}
+
+/// Reads `1000`, `1_000`, `1e3` or `10^3`. It saturates.
+pub(crate) fn typed(term: &str) -> Option<i128> {
+    let power = |base: i128, exponent: i128| base.saturating_pow(exponent.min(200) as u32);
+    if let Some((base, exponent)) = term.split_once('^') {
+        return Some(power(digits(base.trim())?, digits(exponent.trim())?));
+    }
+    let Some((mantissa, exponent)) = term.split_once(['e', 'E']) else { return digits(term) };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent))? - fraction.len() as i128;
+    let mantissa = digits(&format!("{whole}{fraction}"))?;
+    (exponent >= 0).then(|| mantissa.saturating_mul(power(10, exponent)))
+}
+
+/// Decimal digits with underscores anywhere, or commas between thousands. It saturates.
+pub(crate) fn digits(text: &str) -> Option<i128> {
+    let grouped = text.split(',').skip(1).all(|group| group.len() == 3);
+    if !grouped || !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    text.chars().filter(|c| !"_,".contains(*c)).try_fold(0i128, |number, c| {
+        Some(number.saturating_mul(10).saturating_add(c.to_digit(10)?.into()))
+    })
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use super::{position, print};
 use crate::cli::numbers;
 use crate::cli::output::Out;
 use crate::error::{Error, ErrorKind, Result};
+use crate::misere::Search;
 use crate::play::{Move, Sum};
 use crate::rules::Game;
 use crate::settings::Settings;
@@ -17,64 +18,71 @@ const HELP: &str = "Type a heap and what it becomes: `7 -> 4`, `7 -> 2 3` or `7 
 const MAX_LINE: u64 = 1 << 16;
 
 /// A position that changes as the game goes on, and that knows how to win.
-pub trait Board {
-    /// Whether the player who moves last loses.
-    const MISERE: bool;
-
-    fn heaps(&self) -> Vec<(Game, u64)>;
-
-    fn winning_move(&mut self, settings: &Settings) -> Result<Option<Move>>;
-
-    /// Makes a move in one of the heaps, or says why it is not legal.
-    fn play(&mut self, step: &Move, settings: &Settings) -> Result<()>;
+pub struct Board<'a> {
+    heaps: Vec<(Game, u64)>,
+    /// Their values in normal play. In misère play each winning move is sought afresh.
+    sum: Option<Sum>,
+    /// The winning move or its absence, once that has been sought in this position.
+    winning: Option<Option<Move>>,
+    /// Makes the settings for one move, whose time starts then.
+    turn: &'a dyn Fn() -> Settings,
 }
 
-impl Board for Sum {
-    const MISERE: bool = false;
-
-    fn heaps(&self) -> Vec<(Game, u64)> {
-        Sum::heaps(self).map(|(game, heap, _)| (game.clone(), heap)).collect()
+impl<'a> Board<'a> {
+    pub fn new(heaps: Vec<(Game, u64)>, sum: Option<Sum>, turn: &'a dyn Fn() -> Settings) -> Self {
+        Self { heaps, sum, winning: None, turn }
     }
 
-    fn winning_move(&mut self, settings: &Settings) -> Result<Option<Move>> {
-        self.renew(settings);
-        let mut winning = self.winning_moves(1);
-        match winning.moves.pop() {
-            None => winning.stopped.map_or(Ok(None), Err),
-            found => Ok(found),
+    fn winning_move(&mut self) -> Result<Option<Move>> {
+        if let Some(known) = &self.winning {
+            return Ok(known.clone());
+        }
+        let mut winning = match &mut self.sum {
+            Some(sum) => sum.renew(&(self.turn)()).winning_moves(1),
+            None => Search::new(&(self.turn)()).analyse(&self.heaps, 1)?.winning,
+        };
+        match (winning.moves.pop(), winning.stopped) {
+            (None, Some(cause)) => Err(cause),
+            (found, _) => Ok(self.winning.insert(found).clone()),
         }
     }
 
-    fn play(&mut self, step: &Move, settings: &Settings) -> Result<()> {
-        self.renew(settings);
-        Sum::play(self, step)
+    /// Makes a move in one of the heaps, or says why it is not legal.
+    fn play(&mut self, step: &Move) -> Result<()> {
+        let game = self.heaps[step.index].0.clone();
+        match &mut self.sum {
+            Some(sum) => sum.renew(&(self.turn)()).play(step)?,
+            None => step.check(&game)?,
+        }
+        let left = step.to.iter().map(|&heap| (game.clone(), heap));
+        self.heaps.splice(step.index..=step.index, left);
+        self.winning = None;
+        Ok(())
     }
 }
 
-/// Makes the settings for one move, whose time starts then.
-type Turn<'a> = &'a dyn Fn() -> Settings;
-
-pub fn run<B: Board>(mut board: B, second: bool, turn: Turn<'_>, out: &mut Out) -> Result<()> {
+pub fn run(mut board: Board<'_>, second: bool, out: &mut Out) -> Result<()> {
     // No game begins whose first position is out of reach.
-    board.winning_move(&turn())?;
-    let rule = if B::MISERE { "Whoever moves last loses." } else { "Whoever cannot move loses." };
+    board.winning_move()?;
+    let is_misere = board.sum.is_none();
+    let rule = if is_misere { "Whoever moves last loses." } else { "Whoever cannot move loses." };
     let help = format!("{HELP} {rule}");
     writeln!(out, "{help}")?;
     let mut users_turn = !second;
     loop {
-        let heaps = board.heaps();
+        let heaps = board.heaps.clone();
         write_position(&heaps, out)?;
         let Some(stalling) = Move::stalling(heaps.iter().map(|(game, heap)| (game, *heap))) else {
             let stuck = if users_turn { "You" } else { "I" };
-            let winner = if users_turn == B::MISERE { "You" } else { "I" };
+            let winner = if users_turn == is_misere { "You" } else { "I" };
             return Ok(writeln!(out, "{stuck} cannot move. {winner} win.")?);
         };
         if !users_turn {
             out.flush()?;
-            let best = board.winning_move(&turn())?.unwrap_or(stalling);
+            let best = board.winning_move()?.unwrap_or(stalling);
             writeln!(out, "My move: {}.", words(&heaps, &best))?;
-            board.play(&best, &turn())?;
-        } else if !users_move(&mut board, &stalling, &help, turn, out)? {
+            board.play(&best)?;
+        } else if !users_move(&mut board, &stalling, &help, out)? {
             return Ok(writeln!(out, "The game is left unfinished.")?);
         }
         users_turn = !users_turn;
@@ -94,14 +102,8 @@ fn write_position(heaps: &[(Game, u64)], out: &mut Out) -> Result<()> {
 }
 
 /// Asks until the user has moved. `false` says that the user has left.
-fn users_move(
-    board: &mut impl Board,
-    stalling: &Move,
-    help: &str,
-    turn: Turn<'_>,
-    out: &mut Out,
-) -> Result<bool> {
-    let heaps = board.heaps();
+fn users_move(board: &mut Board<'_>, stalling: &Move, help: &str, out: &mut Out) -> Result<bool> {
+    let heaps = board.heaps.clone();
     loop {
         write!(out, "Your move: ")?;
         out.flush()?;
@@ -115,7 +117,7 @@ fn users_move(
             "" => {}
             "q" | "quit" | "exit" | "resign" => return Ok(false),
             "?" | "help" => writeln!(out, "{help}")?,
-            "hint" => match board.winning_move(&turn())? {
+            "hint" => match board.winning_move()? {
                 Some(best) => writeln!(out, "To win: {}.", words(&heaps, &best))?,
                 None => {
                     writeln!(out, "Every move loses. One is: {}.", words(&heaps, stalling))?;
@@ -123,7 +125,7 @@ fn users_move(
             },
             text => match read_move(&heaps, text)
                 .map_err(Error::input)
-                .and_then(|step| board.play(&step, &turn()))
+                .and_then(|step| board.play(&step))
             {
                 Err(problem) if problem.kind() == ErrorKind::Input => {
                     writeln!(out, "Not played: {problem}.")?;

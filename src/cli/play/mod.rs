@@ -1,14 +1,13 @@
 //! `sprague play`
 
 mod interactive;
-mod misere;
 mod position;
 mod print;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use self::misere::MisereSum;
+use self::interactive::Board;
 use super::limits::SEARCH_TIME;
 use super::options::Global;
 use super::output::{self, Out};
@@ -69,21 +68,16 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
     let needs_period = heaps.iter().any(|heap| heap.1 > LARGEST_WITHOUT_PERIOD);
     let is_quick = needs_period && !args.misere && args.table.is_none();
     let settings = || global.settings_within(if is_quick { PERIOD_TIME } else { SEARCH_TIME });
-    let analysis = match (args.misere, args.interactive) {
-        (true, true) => return interactive::run(MisereSum(heaps), args.second, &settings, out),
-        (false, true) => {
-            return interactive::run(
-                solve(&heaps, args, &settings())?,
-                args.second,
-                &settings,
-                out,
-            );
-        }
-        (true, false) => {
+    let sum = (!args.misere).then(|| solve(&heaps, args, &settings())).transpose()?;
+    if args.interactive {
+        return interactive::run(Board::new(heaps, sum, &settings), args.second, out);
+    }
+    let analysis = match sum {
+        Some(sum) => sum.analysis(Nimber::ZERO, args.max_moves),
+        None => {
             interrupt::catch();
             Search::new(&settings()).analyse(&heaps, args.max_moves)?
         }
-        (false, false) => solve(&heaps, args, &settings())?.analysis(Nimber::ZERO, args.max_moves),
     };
     if global.json {
         output::json(out, &analysis)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::picture::{Edge, Picture};
-use crate::error::{Error, Remedy, Result};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::partizan::player::{Outcome, Player};
 use crate::partizan::short::Games;
 use crate::watch::{Lease, Watch};
@@ -25,7 +25,6 @@ pub(crate) struct Request {
 #[derive(Debug, Serialize)]
 pub(crate) struct Answer<'a> {
     pub value: Option<String>,
-    #[serde(serialize_with = "letter")]
     pub outcome: Outcome,
     pub winning_cuts: Option<Cuts<'a>>,
     #[serde(serialize_with = "reason")]
@@ -52,10 +51,6 @@ pub(crate) struct Cuts<'a> {
     /// The numbers of all these edges.
     #[serde(skip)]
     pub numbers: Vec<usize>,
-}
-
-fn letter<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(outcome)
 }
 
 fn reason<S: Serializer>(error: &Option<Error>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -93,7 +88,7 @@ impl Picture {
         let (cuts, game) = (cuts(), solution.value());
         drop(solution);
         games.limit_time(Some(request.time_for_texts));
-        let spell = if request.uses_names { Games::named_text } else { Games::text };
+        let spell = |games: &mut Games, game| games.spelled(game, request.uses_names);
         let value = spell(games, game);
         let weight = games
             .is_all_small(game)
@@ -130,8 +125,7 @@ impl Answer<'_> {
     pub fn stopped(&self) -> Option<&Error> {
         let reasons = [&self.value_left_out, &self.cuts_left_out, &self.atomic_weight_left_out];
         let is_size = |error: &Error| {
-            error.kind() == crate::error::ErrorKind::Limit
-                && error.remedy() != Some(&Remedy::MoreSteps)
+            error.kind() == ErrorKind::Limit && error.remedy() != Some(&Remedy::MoreSteps)
         };
         reasons.into_iter().flatten().find(|error| !is_size(error))
     }

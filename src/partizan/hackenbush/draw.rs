@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::blocks::Graph;
 use super::picture::{Colour, GROUND, Picture};
-use crate::partizan::excerpt::excerpt;
 use crate::partizan::svg::{BLUE, GREEN, INK, RED, Svg};
 
 /// The distance between neighbouring branches, and between levels.
@@ -180,7 +179,7 @@ impl Picture {
 
         let mut svg = Svg::new(width, ground + 30.0);
         for (index, line) in caption.iter().enumerate() {
-            svg.text((width / 2.0, 24.0 + 20.0 * index as f64), "middle", excerpt(line));
+            svg.text((width / 2.0, 24.0 + 20.0 * index as f64), "middle", line);
         }
         let path = |curve: &Curve| {
             let [a, b, c, d] = curve.map(on_page).map(|(x, y)| format!("{x:.1} {y:.1}"));
@@ -204,7 +203,7 @@ impl Picture {
             let (x, y) = on_page(layout.places[vertex as usize]);
             svg.dot((x, y));
             if layout.order.len() <= MAX_NAMED {
-                svg.text((x + 10.0, y + 15.0), "start", excerpt(&self.names[vertex as usize]));
+                svg.text((x + 10.0, y + 15.0), "start", &self.names[vertex as usize]);
             }
         }
         svg.finish()

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::picture::{Colour, Picture, spelt};
 use crate::error::{Error, Result};
-use crate::partizan::excerpt::excerpt;
 use crate::settings::Settings;
 use crate::text::cells::Separator;
+use crate::text::file::shown;
 use crate::text::header::{FROM, Format, TITLE_LINES, TO};
 use crate::text::lines::Line;
 use crate::text::names::{self, appearance, is_gap, spelt_out, twins};
@@ -36,7 +36,7 @@ impl FromStr for Colour {
             "green" | "g" => Ok(Self::Green),
             _ => Err(Error::input(format!(
                 "`{}` is not a colour; write blue, red or green",
-                excerpt(text)
+                shown(text)
             ))),
         }
     }
@@ -162,7 +162,7 @@ impl Picture {
             self.names.iter().take(self.ground_count).filter(|_| self.ground_count > 1);
         match grounds.find(|name| !is_used(name)) {
             Some(name) => {
-                Err(Error::input(format!("no edge has the ground vertex `{}`", excerpt(name))))
+                Err(Error::input(format!("no edge has the ground vertex `{}`", shown(name))))
             }
             None => Ok(()),
         }

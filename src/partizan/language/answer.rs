@@ -48,6 +48,12 @@ impl Answer {
         self.stored.as_ref()?.value.as_game()?.as_number().cloned()
     }
 
+    /// Each player's winning moves, if the expression was `moves(..)`.
+    #[doc(hidden)]
+    pub fn moves(&self) -> Option<&impl Serialize> {
+        self.moves.as_ref()
+    }
+
     /// Remarks on spellings that often mean something else, such as `2*3`.
     pub fn hints(&self) -> impl Iterator<Item = &str> {
         self.hints.iter().copied()

@@ -14,13 +14,13 @@ use super::tree::{Expr, Kind, Operator, Word};
 use super::value::{self, Value};
 use super::word::{self, Item};
 use crate::error::{Error, Result};
-use crate::partizan::excerpt::excerpt;
 use crate::partizan::hackenbush::{self, MAX_EDGES};
 use crate::partizan::meter::Charge;
 use crate::partizan::player::Outcome;
 use crate::partizan::ruleset::Board;
 use crate::partizan::short::{Games, ShortGame, Simple};
 use crate::partizan::surreal::{RUN_BYTES, Surreal, simplest_between};
+use crate::text::file::shown;
 
 /// The value of a statement, which its variables and its answer share.
 #[derive(Debug)]
@@ -162,7 +162,7 @@ impl Evaluator<'_> {
         let outcomes = [Outcome::Left, Outcome::Right, Outcome::Next, Outcome::Previous];
         let outcome = outcomes.into_iter().find(|outcome| outcome.to_string() == name);
         name.parse().ok().map(Value::Truth).or(outcome.map(Value::Outcome)).ok_or_else(|| {
-            let name = excerpt(name);
+            let name = shown(name);
             Error::input(match Function::named(&name) {
                 Ok(function) => format!("`{name}` is a function; write {}", function.usage),
                 Err(_) if LOOPY.contains(&&*name) => {

@@ -3,13 +3,13 @@
 use super::quantity::Quantity;
 use super::value::{Value, outcome, short};
 use crate::error::{Error, Result};
-use crate::partizan::excerpt::excerpt;
 use crate::partizan::meter::Charge;
 use crate::partizan::player::Player;
 use crate::partizan::rational::Rational;
 use crate::partizan::ruleset::Board;
 use crate::partizan::short::{Games, ShortGame};
 use crate::partizan::surreal::Surreal;
+use crate::text::file::shown;
 
 #[derive(Clone, Copy)]
 enum Body {
@@ -65,7 +65,7 @@ impl Function {
         let all = FUNCTIONS.map(|(usage, body)| Self { usage, body });
         all.into_iter().find(|known| known.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let names = all.map(Self::name).join(", ");
-            Error::input(format!("there is no function `{}`; there are {names}", excerpt(name)))
+            Error::input(format!("there is no function `{}`; there are {names}", shown(name)))
         })
     }
 

@@ -176,7 +176,7 @@ pub fn winning_moves(
                 if !games.begin().as_good(player, value, needed)? {
                     continue;
                 }
-                let value = if names { games.named_text(value) } else { games.text(value) }?;
+                let value = games.spelled(value, names)?;
                 let (words, to) = match found.words.is_empty() {
                     true => (format!("move to {value}"), value.clone()),
                     false => (found.words, component.spell(&found.to)),

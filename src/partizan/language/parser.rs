@@ -22,7 +22,7 @@ use super::lexer::{self, Context};
 use super::token::{Token, Tokens};
 use super::tree::{Expr, Kind, Operator, Statement, Word, check_depth};
 use crate::error::{Error, Result};
-use crate::partizan::excerpt::excerpt;
+use crate::text::file::shown;
 
 /// The statements of `source`, and hints about what its writer may have meant instead.
 pub fn parse(source: &str, context: &mut Context) -> Result<(Vec<Statement>, Vec<&'static str>)> {
@@ -102,7 +102,7 @@ impl Parser<'_, '_> {
     fn expected(&self, what: &str) -> Error {
         let found = match self.peek() {
             Token::End => "the end".to_owned(),
-            _ => format!("`{}`", excerpt(&self.source[self.span()])),
+            _ => format!("`{}`", shown(&self.source[self.span()])),
         };
         let operand = matches!(self.peek(), Token::Number(_) | Token::Name)
             || matches!(self.symbol(), Some('w' | 'n' | '(' | '{'));

@@ -166,7 +166,7 @@ impl Quantity {
         if let Some(number) = self.as_number() {
             return Ok(number.to_string());
         }
-        let game = if names { games.named_text(self.game) } else { games.text(self.game) }?;
+        let game = games.spelled(self.game, names)?;
         Ok(if self.number.sign().is_eq() { game } else { format!("{} + {game}", self.number) })
     }
 

@@ -40,13 +40,9 @@ impl Games {
         self.spelled(game, false)
     }
 
-    /// The same as [`text`](Self::text), but with the names `Tiny(G)`, `Miny(G)`, `^[n]` and `^<n>`
+    /// The same. With `infinitesimals`, it has the names `Tiny(G)`, `Miny(G)`, `^[n]` and `^<n>`
     /// wherever they fit.
-    pub(crate) fn named_text(&mut self, game: ShortGame) -> Result<String> {
-        self.spelled(game, true)
-    }
-
-    fn spelled(&mut self, game: ShortGame, infinitesimals: bool) -> Result<String> {
+    pub(crate) fn spelled(&mut self, game: ShortGame, infinitesimals: bool) -> Result<String> {
         let mut names = Names { infinitesimals, ..Names::default() };
         self.begin().name(game, &mut names)?;
         Ok(names.known.remove(&game).map(|name| name.text).unwrap_or_default())

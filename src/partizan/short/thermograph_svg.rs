@@ -1,7 +1,6 @@
 //! Drawing a thermograph.
 
 use super::thermograph::Thermograph;
-use crate::partizan::excerpt::excerpt;
 use crate::partizan::player::Player;
 use crate::partizan::rational::Rational;
 use crate::partizan::svg::{BLUE, INK, RED, Svg};
@@ -36,10 +35,10 @@ impl Thermograph {
         let y = |t: &Rational| FOOT - scale * float(t);
 
         let mut svg = Svg::new(WIDTH, HEIGHT);
-        svg.text((WIDTH / 2.0, 26.0), "middle", excerpt(title));
+        svg.text((WIDTH / 2.0, 26.0), "middle", title);
         let facts =
             format!("mean {}, temperature {}", label(self.mean()), label(self.temperature()));
-        svg.text((WIDTH / 2.0, 46.0), "middle", facts);
+        svg.text((WIDTH / 2.0, 46.0), "middle", &facts);
 
         // The most telling labels come first, and one that would overlap another is left out.
         let corners = || left.iter().chain(right);
@@ -51,7 +50,7 @@ impl Thermograph {
             if taken.iter().all(|(other, width)| (at - other).abs() > reach + width) {
                 taken.push((at, reach));
                 svg.line("grid", GRID, 1.0, &[(at, FOOT + 5.0), (at, TOP)]);
-                svg.text((at, FOOT + 20.0), "middle", text);
+                svg.text((at, FOOT + 20.0), "middle", &text);
             }
         }
         let mut taken: Vec<f64> = Vec::new();
@@ -59,7 +58,7 @@ impl Thermograph {
             if taken.iter().all(|other| (y(t) - other).abs() > 14.0) {
                 taken.push(y(t));
                 svg.line("grid", GRID, 1.0, &[(AXIS - 5.0, y(t)), (WIDTH - 20.0, y(t))]);
-                svg.text((AXIS - 9.0, y(t) + 4.0), "end", label(t));
+                svg.text((AXIS - 9.0, y(t) + 4.0), "end", &label(t));
             }
         }
         svg.line("axis", INK, 1.0, &[(AXIS, TOP), (AXIS, FOOT), (WIDTH - 20.0, FOOT)]);

@@ -8,6 +8,7 @@ use super::colour::Ramp;
 use super::grid::Bins;
 use crate::error::Result;
 use crate::rules::Game;
+use crate::text::file::excerpt;
 use crate::watch::Watch;
 
 /// A picture in the units of its axes.
@@ -113,18 +114,10 @@ impl Axis {
 impl Figure {
     /// Empty axes, under the title "`what` of `game`".
     pub fn new(game: &Game, what: &str, subtitle: String, x: Axis, y: Axis) -> Self {
-        let title = format!("{what} of {}", one_line(&game.title(), 40));
+        let title = format!("{what} of {}", excerpt(&game.title(), 40));
         let (raster, marks, scale, boundary) = (None, vec![], None, None);
         Self { title, subtitle, x, y, raster, marks, has_classes: false, scale, boundary }
     }
-}
-
-/// At most about `most` characters of `text`, and none that XML forbids.
-pub(super) fn one_line(text: &str, most: usize) -> String {
-    let plain =
-        |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c };
-    let cut = text.chars().nth(most).map(|_| '…');
-    text.chars().take(most).map(plain).chain(cut).collect()
 }
 
 /// A number with commas between its thousands.

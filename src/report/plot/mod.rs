@@ -12,10 +12,11 @@ mod scene;
 
 use std::ops::RangeInclusive;
 
-use self::figure::{Figure, Raster, one_line};
+use self::figure::{Figure, Raster};
 use self::scene::Scene;
 use crate::error::{Error, Result};
 use crate::run::Run;
+use crate::text::file::excerpt;
 use crate::watch::{Lease, Watch};
 
 /// The most characters of a title.
@@ -111,7 +112,7 @@ impl View {
     /// Replaces the title, which otherwise names the game. It is cut at 120 characters.
     #[must_use]
     pub fn title(self, text: &str) -> Self {
-        Self { title: Some(one_line(text, TITLE)), ..self }
+        Self { title: Some(excerpt(text, TITLE)), ..self }
     }
 
     /// Value against heap, with the rare heaps and a proved preperiod marked. Many heaps are shown
