@@ -11,7 +11,7 @@ use super::output::{self, Out};
 use super::source::Source;
 use crate::error::{Error, Result};
 use crate::output::Target;
-use crate::report::{Spectrum, View};
+use crate::report::{Kind, Spectrum, View};
 
 /// Draw the nim-values, their histogram, their period or their phases, as PNG or SVG
 #[derive(clap::Args, Debug)]
@@ -48,18 +48,6 @@ pub struct Args {
     title: Option<String>,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Debug)]
-enum Kind {
-    /// Value against heap, with the rare heaps marked
-    Values,
-    /// How many heaps have each value, coloured by rare and common
-    Histogram,
-    /// The values as colours in rows, so that a period shows as stripes
-    Wrap,
-    /// Value against heap times the strongest frequency, mod 1
-    Phase,
-}
-
 fn size(text: &str) -> Result<(u32, u32), String> {
     let pixels = |text: &str| text.trim().parse().ok();
     let sides = text.split_once(['x', 'X', '×']);
@@ -94,21 +82,14 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
     };
     let target = args.target()?;
     let (mut run, last) = args.source.open_to(args.last, global, &global.settings())?;
-    let usual = if let Kind::Phase = kind { *Spectrum::latest(last).start() } else { 0 };
+    let usual = if kind == Kind::Phase { *Spectrum::latest(last).start() } else { 0 };
     let first = args.from.unwrap_or(usual);
-    let mut view = View::new(first..=last, args.size);
-    if let Some(title) = &args.title {
-        view = view.title(title);
-    }
+    let Args { size, width, ref title, .. } = *args;
+    let view = View { kind, heaps: first..=last, size, width, title: title.as_deref() };
     if args.ends_in("png") {
         view.admit_png(&run)?;
     }
-    let picture = match kind {
-        Kind::Values => view.values(&mut run),
-        Kind::Histogram => view.histogram(&mut run),
-        Kind::Wrap => view.wrapped(&mut run, args.width),
-        Kind::Phase => view.phases(&mut run),
-    }?;
+    let picture = view.draw(&mut run)?;
     let game = run.game().clone();
     // The file is made in the memory that the values took.
     drop(run);

@@ -26,7 +26,7 @@ pub use outcomes::outcome_period;
 #[cfg(feature = "plot")]
 pub use plot::Picture;
 #[cfg(feature = "plot")]
-pub(crate) use plot::View;
+pub(crate) use plot::{Kind, View};
 pub use sequence::Sequence;
 #[doc(hidden)]
 pub use spectrum::Spectrum;

@@ -53,7 +53,7 @@ impl Picture {
     /// # Errors
     /// As for [any drawing](Picture#errors).
     pub fn values(run: &mut Run, last: u64, size: (u32, u32)) -> Result<Self> {
-        View::new(0..=last, size).values(run)
+        View::new(Kind::Values, 0..=last, size).draw(run)
     }
 
     /// How many heaps have each value.
@@ -61,7 +61,7 @@ impl Picture {
     /// # Errors
     /// As for [any drawing](Picture#errors).
     pub fn histogram(run: &mut Run, last: u64, size: (u32, u32)) -> Result<Self> {
-        View::new(0..=last, size).histogram(run)
+        View::new(Kind::Histogram, 0..=last, size).draw(run)
     }
 
     /// The values as colours, in rows of `width` heaps, or else of the period.
@@ -69,7 +69,7 @@ impl Picture {
     /// # Errors
     /// If the width is 0 or past 10^18, and as for [any drawing](Picture#errors).
     pub fn wrapped(run: &mut Run, last: u64, width: Option<u64>, size: (u32, u32)) -> Result<Self> {
-        View::new(0..=last, size).wrapped(run, width)
+        View { width, ..View::new(Kind::Wrap, 0..=last, size) }.draw(run)
     }
 
     /// The bytes of a PNG file.
@@ -95,57 +95,35 @@ fn lease_png(watch: &Watch, size @ (width, height): (u32, u32)) -> Result<Lease>
     watch.lease(encode::png_bytes(size), format_args!("a PNG of {width}x{height} pixels"))
 }
 
-/// Which heaps to draw, at what size and under what title.
-#[derive(Clone, Debug)]
-pub(crate) struct View {
-    heaps: RangeInclusive<u64>,
-    size: (u32, u32),
-    title: Option<String>,
+/// What a picture shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub(crate) enum Kind {
+    /// Value against heap, with the rare heaps marked
+    Values,
+    /// How many heaps have each value, coloured by rare and common
+    Histogram,
+    /// The values as colours in rows, so that a period shows as stripes
+    Wrap,
+    /// Value against heap times the strongest frequency, mod 1
+    Phase,
 }
 
-impl View {
-    /// These heaps, in a picture of `(width, height)` pixels.
-    pub fn new(heaps: RangeInclusive<u64>, size: (u32, u32)) -> Self {
-        Self { heaps, size, title: None }
-    }
+/// What to draw, of which heaps, at what size in pixels and under what title.
+#[derive(Clone, Debug)]
+pub(crate) struct View<'a> {
+    pub kind: Kind,
+    pub heaps: RangeInclusive<u64>,
+    pub size: (u32, u32),
+    /// The heaps in a row. The default is the period if one shows, and otherwise makes a square.
+    pub width: Option<u64>,
+    /// The default names the game.
+    pub title: Option<&'a str>,
+}
 
-    /// Replaces the title, which otherwise names the game. It is cut at 120 characters.
-    #[must_use]
-    pub fn title(self, text: &str) -> Self {
-        Self { title: Some(excerpt(text, TITLE)), ..self }
-    }
-
-    /// Value against heap, with the rare heaps and a proved preperiod marked. Many heaps are shown
-    /// by their density.
-    pub fn values(&self, run: &mut Run) -> Result<Picture> {
-        self.draw(run, Scene::values)
-    }
-
-    /// How many heaps have each value, coloured by rare and common.
-    pub fn histogram(&self, run: &mut Run) -> Result<Picture> {
-        self.draw(run, Scene::histogram)
-    }
-
-    /// The values as colours, in rows of `width` heaps, so that a period shows as stripes.
-    ///
-    /// The default width is the period if one shows, and otherwise makes a square.
-    ///
-    /// # Errors
-    /// If the width is 0 or past 10^18, and [those of any drawing](Picture#errors).
-    pub fn wrapped(&self, run: &mut Run, width: Option<u64>) -> Result<Picture> {
-        if width.is_some_and(|width| !(1..=scene::MAX_SOLVED).contains(&width)) {
-            return Err(Error::input("a row holds 1 to 10^18 heaps"));
-        }
-        self.draw(run, |scene| scene.wrapped(width))
-    }
-
-    /// Value against phase: the heap times the strongest frequency of the heaps'
-    /// spectrum, mod 1.
-    ///
-    /// # Errors
-    /// If there is no spectrum or it has no peak, and [those of any drawing](Picture#errors).
-    pub fn phases(&self, run: &mut Run) -> Result<Picture> {
-        self.draw(run, Scene::phases)
+impl View<'_> {
+    fn new(kind: Kind, heaps: RangeInclusive<u64>, size: (u32, u32)) -> Self {
+        Self { kind, heaps, size, width: None, title: None }
     }
 
     /// Refuses a picture whose [PNG](Picture::to_png) would not fit in the run's budget, so that
@@ -161,11 +139,10 @@ impl View {
         Ok(self.size)
     }
 
-    fn draw<'a>(
-        &self,
-        run: &'a mut Run,
-        figure: impl FnOnce(Scene<'a>) -> Result<Figure>,
-    ) -> Result<Picture> {
+    pub fn draw(&self, run: &mut Run) -> Result<Picture> {
+        if self.width.is_some_and(|width| !(1..=scene::MAX_SOLVED).contains(&width)) {
+            return Err(Error::input("a row holds 1 to 10^18 heaps"));
+        }
         let (size, first, last) = (self.checked_size()?, *self.heaps.start(), *self.heaps.end());
         if first > last {
             return Err(Error::input(format!("the first heap, {first}, is past the last, {last}")));
@@ -173,8 +150,14 @@ impl View {
         let (watch, (width, height)) = (run.watch().clone(), draw::area(size));
         let what = format_args!("a drawing of {width}x{height} pixels within its axes");
         let _lease = watch.lease(Raster::size_in_bytes((width, height)), what)?;
-        let mut figure = figure(Scene::new(run, first, last, draw::area(size))?)?;
-        figure.title = self.title.clone().unwrap_or(figure.title);
+        let scene = Scene::new(run, first, last, (width, height))?;
+        let mut figure = match self.kind {
+            Kind::Values => scene.values(),
+            Kind::Histogram => scene.histogram(),
+            Kind::Wrap => scene.wrapped(self.width),
+            Kind::Phase => scene.phases(),
+        }?;
+        figure.title = self.title.map_or(figure.title, |title| excerpt(title, TITLE));
         Ok(Picture { figure, size, watch, _lease })
     }
 }
