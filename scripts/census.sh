@@ -1,83 +1,193 @@
 #!/usr/bin/env bash
-# The census of all 0.???? and 4.???? games. It can be stopped and run again.
+# The census of all 0.????? and 4.????? games, and a hunt among the likeliest of them.
 #
-#   scripts/census.sh [OPTION...]       options for every survey, such as --threads 1
+# It can be stopped or killed, and run again. A tier leaves out the games that OUT/atlas.csv has at
+# least as far, and goes on from the packed tables in OUT/frontier. When it ends, its new periods are
+# checked, its rows and scores join the atlas, and the KEPT likeliest open games are packed again.
 #
-# | tier | games                              | last heap | time            |
-# | 1    | all                                | LIMIT1    | CAP a game      |
-# | 2    | open, under FEW2 rare heaps in 1   | LIMIT2    | CAP a game      |
-# | 3    | open, under FEW3 rare heaps in 2   | LIMIT3    | CAP a game      |
-# | 4    | open after tier 3                  | none      | HUNT in all     |
+# | tier | open standard forms          | last heap |
+# | 1    | all                          | 2^16      |
+# | 2    | under 2,000 rare heaps       | 2^20      |
+# | 3    | under 500 rare heaps         | 2^23      |
+# | 4    | at most 128 rare heaps       | 2^28      |
+# | 5    | a score under 80             | 5e9       |
+# | 6    | a score under 60             | 5e10      |
+# | 7    | the LIKELY lowest scores     | 2e11      |
+# | 8    | the three lowest scores      | none      |
 #
-# Each tier's rows go to OUT/census-N.csv when it ends or is stopped. FROM is the first tier to run
-# and TIERS the last, so FROM=4 hunts among the open games of the rows that OUT has. GAMES is the
-# patterns, SPRAGUE the program, and WORK the folder for the saved work.
+# The variables below are its settings. Times are by the clock, so leave it THREADS free cores.
 set -euo pipefail
+export LC_ALL=C
 cd "$(dirname "$0")/.."
-out=${OUT:-results} work=${WORK:-${XDG_CACHE_HOME:-$HOME/.cache}/sprague-census}
-cap=${CAP:-2m} options=("$@")
-read -ra games <<<"${GAMES:-0.???? 4.????}"
+
+: "${GAMES:=0.????? 4.?????}"
+: "${LIMITS:=2^16 2^20 2^23 2^28 5e9 5e10 2e11}"
+: "${FROM:=1}" "${TO:=8}" # the first and the last tier to run
+: "${LIKELY:=10}" "${KEPT:=20}"
+: "${CAP:=4h}"            # the most for one game in tiers 1 to 6, should its rare heaps come back
+: "${HUNT:=36000}"        # the core-seconds of tiers 7 and 8 together; raise it to hunt on
+: "${FULL:=2e11}"         # a period that rests on fewer heaps is checked in full,
+: "${CHECK:=7200}"        # and any other for about so many core-seconds,
+: "${SHARES:=64}"         # in shares of this many
+: "${THREADS:=$(getconf _NPROCESSORS_ONLN)}"
+: "${OUT:=results}"
+: "${WORK:=${XDG_CACHE_HOME:-$HOME/.cache}/sprague-census}"
 if [[ -z ${SPRAGUE:-} ]]; then
     cargo build --release
+    SPRAGUE=target/release/sprague
 fi
-mkdir -p "$out"
 
-# tier N OPTION...: surveys the games in $list. Each tier has its own folder, and so its own time,
-# and starts from copies of the tables of the tier before. The hunt prefers a table that
-# results/ keeps, so that it does not spend its time on a period that is proved there.
-tier() {
-    local n=$1 status=0 table before=$work/$(($1 - 1))/work
-    shift
-    if ((n < ${FROM:-1})); then
-        return
-    fi
-    if ((n > ${TIERS:-4})) || [[ -z $list ]]; then
-        exit
-    fi
-    if [[ ! -d $work/$n/work ]]; then
-        mkdir -p "$work/$n/copy"
-        while read -r table; do
-            if ((n == 4)) && [[ -f results/$table.sprague ]]; then
-                cp "results/$table.sprague" "$work/$n/copy"
-            elif [[ -f $before/$table.sprague ]]; then
-                cp "$before/$table.sprague" "$work/$n/copy"
-            fi
-        done <<<"$list"
-        mv "$work/$n/copy" "$work/$n/work"
-    fi
-    echo "Tier $n"
-    touch "$work/$n/started"
-    "${SPRAGUE:-target/release/sprague}" survey - "$@" --out "$work/$n" "${options[@]}" <<<"$list" ||
-        status=$?
-    if [[ -f $work/$n/survey.csv ]]; then
-        cp "$work/$n/survey.csv" "$out/census-$n.csv"
-    fi
-    # A game that failed has its row, and the next tier may start. After a stop it may not, nor if
-    # the survey was refused and so wrote nothing.
-    if [[ ! $work/$n/survey.json -nt $work/$n/started ]] ||
-        ! grep -q '"complete":true' "$work/$n/survey.json"; then
-        exit $((status ? status : 1))
+read -ra games <<<"$GAMES"
+read -ra limits <<<"$LIMITS"
+atlas=$OUT/atlas.csv frontier=$OUT/frontier survey=$WORK/survey retired=$WORK/retired
+mkdir -p "$frontier" "$survey" "$retired"
+shopt -s nullglob
+
+# A signal is passed on, so that the work in progress ends at a checkpoint.
+trap 'jobs -p | xargs -r kill; wait; exit 130' INT TERM
+sprague() {
+    "$SPRAGUE" "$@" --threads "$THREADS" &
+    wait $!
+}
+
+# show FILE COLUMNS OPTION...: some rows of a survey or of the atlas, without the header.
+show() {
+    if [[ -f $1 ]]; then
+        "$SPRAGUE" survey --show "$1" --columns "$2" "${@:3}" --format csv | tail -n +2
     fi
 }
 
-# open_games N [FEW]: the open standard forms of tier N, with under FEW rare heaps if that is given.
 open_games() {
-    awk -F, -v few="${2:-}" '
-        NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i; next }
-        $column["status"] ~ /^(none|apparent)$/ && (few == "" || $column["rare_heaps"] + 0 < few + 0) {
-            if (!seen[$column["standard_form"]]++) print $column["standard_form"]
-        }
-    ' "$out/census-$1.csv"
+    show "$atlas" game --status none,apparent "$@"
 }
 
-# Ctrl-C stops the survey, which saves its work. Its rows are then still copied.
-trap : INT
+likeliest() {
+    open_games --where 'score>=0' --sort score --top "$1"
+}
 
-list=$(printf '%s\n' "${games[@]}")
-tier 1 --limit "${LIMIT1:-2^17}" --time "$cap"
-list=$(open_games 1 "${FEW2:-2000}")
-tier 2 --limit "${LIMIT2:-2^23}" --time "$cap" --window
-list=$(open_games 2 "${FEW3:-100}")
-tier 3 --limit "${LIMIT3:-2^31}" --time "$cap" --window
-list=$(open_games 3)
-tier 4 --total-time "${HUNT:-3h}" --window
+# unfinished LIMIT: those of the games on standard input that the atlas has neither solved nor past LIMIT.
+unfinished() {
+    { show "$atlas" game --status proved && open_games --where "heaps_computed>$1"; } >"$WORK/finished"
+    grep -vxFf "$WORK/finished" || (($? == 1))
+}
+
+last_heap() {
+    "$SPRAGUE" stats --table "$1" --json | grep -o '"last_heap":[0-9]*' | cut -d: -f2
+}
+
+# seconds_at MARK: the time that all games had taken when the census first came to this mark.
+seconds_at() {
+    if [[ ! -s $WORK/$1 ]]; then
+        cat /dev/null "$survey"/times-*.csv | awk -F, '{ sum += $2 } END { printf "%d", sum }' >"$WORK/$1"
+    fi
+    cat "$WORK/$1"
+}
+
+# No period joins the atlas before the checker has seen it. A check that fails ends the census.
+check_new_periods() {
+    local game log share started
+    { echo game && show "$survey/survey.csv" game --status proved | unfinished 2^62; } >"$WORK/new"
+    "$SPRAGUE" survey --show "$survey/survey.csv" --where "heaps_computed<$FULL" --format csv |
+        awk -F, 'NR == FNR { new[$1]; next } $1 in new' "$WORK/new" - >"$survey/new.csv"
+    if (($(wc -l <"$survey/new.csv") > 1)); then
+        sprague atlas "$survey/new.csv" --check --into "$atlas"
+    fi
+    show "$survey/survey.csv" game --status proved --where "heaps_computed>=$FULL" >"$WORK/long"
+    while read -r game; do
+        # The log has the core-seconds of each share that is done.
+        log=$WORK/checked-$game
+        touch "$log"
+        while share=$(awk -v time="$CHECK" '{ sum += $1 } END { if (sum < time) print NR + 1 }' "$log") &&
+            ((${share:-0} && share <= SHARES)); do
+            started=$SECONDS
+            sprague atlas "$survey/work/$game.sprague" --check --shard "$share/$SHARES" --into "$atlas"
+            echo $(((SECONDS - started) * THREADS)) >>"$log"
+        done
+    done <"$WORK/long"
+}
+
+add_scores() {
+    show "$atlas" game --where score= --where 'rare_heaps<=128' --where 'heaps_computed>2^22' >"$WORK/unscored"
+    if [[ -s $WORK/unscored ]]; then
+        sprague score "$WORK/unscored" >"$WORK/scores.csv"
+        sprague atlas "$WORK/scores.csv" --into "$atlas"
+    fi
+}
+
+# The table of a game that is solved moves up to OUT. One that others have overtaken stays in WORK.
+keep_frontier() {
+    local game table packed
+    likeliest "$KEPT" >"$WORK/kept"
+    show "$survey/survey.csv" game --status proved >"$WORK/solved"
+    for packed in "$frontier"/*.sprague; do
+        game=$(basename "$packed" .sprague) table=$survey/work/${packed##*/}
+        if grep -qxF "$game" "$WORK/solved" && [[ ! -e $OUT/$game.sprague ]]; then
+            sprague pack --table "$table" -o "$OUT/$game.sprague" || echo "The proof stays in $table."
+        fi
+        if ! grep -qxF "$game" "$WORK/kept"; then
+            mv "$packed" "$retired"
+        fi
+    done
+    while read -r game; do
+        packed=$frontier/$game.sprague
+        for table in "$retired/$game.sprague" "$survey/work/$game.sprague"; do
+            if [[ -f $table ]] && { [[ ! -f $packed ]] || (($(last_heap "$table") > $(last_heap "$packed"))); }; then
+                # A game that has just had a rare heap needs every value for a while.
+                sprague pack --table "$table" -o "$packed" || echo "The work stays in $table."
+            fi
+        done
+    done <"$WORK/kept"
+}
+
+# compute OPTION...: surveys the games in WORK/list. One that fails has its row, and the rest go on.
+compute() {
+    local status=0
+    echo "Tier $tier: $(wc -l <"$WORK/list") games"
+    if [[ -s $WORK/list ]]; then
+        sprague survey --file "$WORK/list" --tables "$frontier" --tables "$retired" --window "$@" \
+            --out "$survey" --json >"$WORK/answer.json" || status=$?
+        grep -q '"complete":true' "$WORK/answer.json" || exit $((status ? status : 1))
+    fi
+    if [[ -f $survey/survey.csv ]]; then
+        check_new_periods
+        sprague atlas "$survey/survey.json" --into "$atlas"
+    fi
+    add_scores
+    keep_frontier
+}
+
+# The standard forms of GAMES. A survey of heap 0 alone lists them.
+"$SPRAGUE" survey "${games[@]}" --limit 0 --out "$WORK/forms-$(cksum <<<"$GAMES" | cut -d' ' -f1)" \
+    --threads "$THREADS" --columns standard_form --format csv | tail -n +2 | sort -u >"$WORK/forms"
+ours() {
+    grep -xFf "$WORK/forms" || (($? == 1))
+}
+
+tables=("$frontier"/*.sprague)
+if ((${#tables[@]})); then
+    sprague atlas "${tables[@]}" --into "$atlas"
+fi
+conditions=('' 'rare_heaps<2000' 'rare_heaps<500' 'rare_heaps<=128' 'score<80' 'score<60')
+for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
+    limit=${limits[tier - 1]:-}
+    case $tier in
+    1)
+        unfinished "$limit" <"$WORK/forms" >"$WORK/list"
+        compute --limit "$limit" --time "$CAP"
+        ;;
+    7)
+        seconds_at before-hunt >/dev/null
+        likeliest "$LIKELY" | ours | unfinished "$limit" >"$WORK/list"
+        compute --limit "$limit" --total-time "$((HUNT * 1000 / THREADS))ms"
+        ;;
+    8)
+        rest=$((HUNT + $(seconds_at before-hunt) - $(seconds_at before-best)))
+        likeliest $((rest > 0 ? 3 : 0)) | ours >"$WORK/list"
+        compute --total-time "$((rest * 1000 / THREADS))ms"
+        ;;
+    *)
+        open_games --where "${conditions[tier - 1]}" | ours | unfinished "$limit" >"$WORK/list"
+        compute --limit "$limit" --time "$CAP"
+        ;;
+    esac
+done

@@ -131,6 +131,18 @@ pub(crate) const LONG_SNAPSHOT_VALUES: usize = 150_000_000;
 pub(crate) const CLOSEST_SNAPSHOTS: u64 = 1 << 13;
 pub(crate) const FIRST_SPACING: u64 = 1 << 18;
 
+/// The depth of a survey's windows, and of one that is made to be packed. A game that needs more
+/// deepens its own.
+pub(crate) const SMALL_DEPTH: u64 = 1 << 16;
+
+/// A packed table drops every other snapshot until it has this size, or this many of them. Fewer
+/// make old heaps slower to reach, and a period later to be noticed.
+pub(crate) const PACKED_BYTES: u64 = 295_000;
+pub(crate) const PACKED_SNAPSHOTS: u64 = 16;
+
+/// The summary of a shorter run leaves out the score, which would take far longer than the run did.
+pub(crate) const SCORED_FROM: u64 = 1_000_000;
+
 /// The most landmarks. A recurrence is noticed, and a lower bound falls short, by up to one gap
 /// between them. Each takes about 12 kB.
 pub(crate) const MOST_LANDMARKS: u64 = 128;

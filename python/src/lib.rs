@@ -33,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use crate::rule::Rule;
     #[pymodule_export]
-    use crate::run::{Run, describe, subtraction_game, table_game};
+    use crate::run::{Run, describe, pack, subtraction_game, table_game};
     #[pymodule_export]
     use crate::survey::survey;
 

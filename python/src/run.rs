@@ -26,6 +26,12 @@ pub fn table_game(py: Python<'_>, path: PathBuf) -> Result<String> {
     py.detach(|| Ok(sprague::Run::load(path, &Settings::default())?.game().to_string()))
 }
 
+/// Writes a table as a small one.
+#[pyfunction]
+pub fn pack(py: Python<'_>, table: PathBuf, output: PathBuf, limits: Limits) -> Result<()> {
+    limits.aside(py, || Ok(sprague::Run::pack(table, output, &limits.settings())?))
+}
+
 /// The code of the subtraction game that has these `moves`.
 #[pyfunction]
 pub fn subtraction_game(moves: &Bound<'_, PyAny>) -> Result<String> {

@@ -33,7 +33,8 @@ pub fn survey(py: Python<'_>, request: Request, limits: Limits) -> Result<Answer
         let mut games = GameList::new(&settings);
         request.patterns.iter().try_for_each(|pattern| games.add(pattern))?;
         let budget = Budget { limit, time, total_time, window };
-        let survey = Survey { games, inputs: Vec::new(), budget, outcomes, shard: None };
+        let (inputs, tables) = Default::default();
+        let survey = Survey { games, inputs, tables, budget, outcomes, shard: None };
         let findings = survey.run(&request.out, &settings, |_| ())?;
         Answer::of(&Rows(&findings), &settings)
     })

@@ -105,6 +105,16 @@ def test_a_game_is_indexed_by_its_heaps():
         assert game[heaps].tolist() == values[heaps]
 
 
+def test_a_packed_table_keeps_the_figures_and_serves_a_cousin():
+    with Game("0.1777", table="whole") as game:
+        game.extend(10**6)
+    sprague.pack("whole", "small")
+    assert pathlib.Path("small").stat().st_size < 300_000
+    assert Game("0.454", table="small").stats(10**6) == Game("0.454").stats(10**6)
+    with pytest.raises(ValueError, match="not packed"):
+        sprague.pack("small", "whole")
+
+
 def test_a_bfile_replaces_neither_a_table_nor_a_whole_file_with_a_part():
     with Game("0.6", table="t") as game:
         game.write_bfile("b.txt", 100)

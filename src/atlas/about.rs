@@ -8,9 +8,9 @@ use super::catalogue::{Catalogue, built_in, read_entries};
 use super::entry::{Entry, OURS, Published};
 use super::shift::to_cousin;
 use crate::error::Result;
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::settings::Settings;
-use crate::survey::{Row, ShortCode, StandardForm, Status};
+use crate::survey::{Row, ShortCode, Status};
 use crate::text::file::{Encoding, Text};
 
 /// A search finds a period of up to so many heaps again in its usual time.

@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::check::{Check, Cover};
 use super::shift::to_standard;
 use crate::error::{Error, Result};
-use crate::rules::Game;
-use crate::survey::{Cell, CsvRows, Row, StandardForm, Status, columns, mended};
+use crate::rules::{Game, StandardForm};
+use crate::survey::{Cell, CsvRows, Row, Status, columns, mended};
 
 /// The source of figures that nobody else is credited with.
 pub(crate) const OURS: &str = "sprague";

@@ -11,10 +11,10 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::report::BFile;
-use crate::rules::{Game, NAMED};
+use crate::rules::{Game, NAMED, StandardForm};
 use crate::run::Run;
 use crate::settings::Settings;
-use crate::survey::{ShortCode, StandardForm};
+use crate::survey::ShortCode;
 use crate::text::file::{Encoding, Text, name_of};
 use crate::watch::{Lease, Progress, Ticker};
 

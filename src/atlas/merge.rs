@@ -15,12 +15,11 @@ use super::entry::{Entry, OURS};
 use super::page;
 use crate::error::{Error, Result};
 use crate::output::Target;
+use crate::rules::StandardForm;
 use crate::run::Run;
 use crate::settings::Settings;
 use crate::shard::Shard;
-use crate::survey::{
-    self, Row, StandardForm, Status, Stored, read_journal, read_json, row_of_table,
-};
+use crate::survey::{self, Row, Status, Stored, read_journal, read_json, row_of_table};
 use crate::table::{HEADER_BYTES, Lock};
 use crate::text::file::{Encoding, Text};
 use crate::watch::Progress;

@@ -2,10 +2,10 @@
 
 use crate::error::Result;
 use crate::period::Period;
-use crate::rules::{Game, Mask};
+use crate::rules::{Game, Mask, StandardForm};
 use crate::run::Run;
 use crate::settings::Settings;
-use crate::survey::{Row, StandardForm, Status, shifted_preperiod, shortest_cousin};
+use crate::survey::{Row, Status, shifted_preperiod, shortest_cousin};
 
 /// The rare heaps among the zeros that a cousin has before the values of its standard `form`.
 fn rare_zeros(row: &Row, form: &StandardForm) -> Vec<u64> {

@@ -15,12 +15,13 @@ use super::progress::note;
 use super::{source, stats};
 use crate::error::{Error, Result};
 use crate::period::Verdict;
-use crate::run::{Info, Run, Summary};
+use crate::rules::Game;
+use crate::run::{Info, Outlook, Run, Summary};
 
 /// How many of the latest events are printed. `--json` gives them all.
 const LATEST_EVENTS: usize = 20;
 
-/// Show what a table holds: its game, progress, rate, period, records and events
+/// Show what a table holds: its game, progress, rate, outlook, period, records and events
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:
   sprague info --table officers.sprague
@@ -29,14 +30,20 @@ pub struct Args {
     /// The table, which a run may be extending; several get a line each
     #[arg(long, value_name = "PATH", num_args = 1.., required_unless_present = "more")]
     table: Vec<PathBuf>,
-    /// More tables
+    /// More tables, or a cousin of the one table's game to answer for
     #[arg(value_name = "PATH")]
     more: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
+    if let ([path], [word]) = (&args.table[..], &args.more[..])
+        && !word.exists()
+        && let Ok(game) = global.game(&word.to_string_lossy())
+    {
+        return one(path, Some(&game), global, out);
+    }
     match &[&args.table[..], &args.more].concat()[..] {
-        [path] => one(path, global, out),
+        [path] => one(path, None, global, out),
         paths => several(paths, global, out),
     }
 }
@@ -97,13 +104,13 @@ fn line(run: &Run) -> String {
     line
 }
 
-fn one(path: &Path, global: &Global, out: &mut Out) -> Result<()> {
-    let mut run = Run::load(path, &global.settings())?;
+fn one(path: &Path, game: Option<&Game>, global: &Global, out: &mut Out) -> Result<()> {
+    let mut run = Run::load_for(game, path, &global.settings())?;
     let summary = run.summary()?;
     if global.json {
         return output::json(out, &summary);
     }
-    let Summary { info, lower_bound, stats, window_delay, events, .. } = summary;
+    let Summary { info, lower_bound, stats, outlook, score, window_delay, events, .. } = summary;
     let state = if info.running { "a run is writing it" } else { "at rest" };
     let keeps = match info.window {
         Some(window) => format!(
@@ -125,9 +132,28 @@ fn one(path: &Path, global: &Global, out: &mut Out) -> Result<()> {
     let rate = grouped(info.heaps_per_second);
     let time = HumanDuration(Duration::from_secs_f64(info.seconds));
     writeln!(out, "rate           {rate} heaps/s lately; {time} of work in all")?;
+    if let Some(Outlook { day, month, slows }) = outlook {
+        let pace = if slows { "as heaps grow dearer" } else { "at this rate" };
+        let room = if info.window.is_none() && (slows || !info.wants_window) {
+            ", given room for every value"
+        } else {
+            ""
+        };
+        let (day, month) = (day as f64, month as f64);
+        writeln!(
+            out,
+            "outlook        heap {day:.1e} in a day and {month:.1e} in a month, {pace}{room}"
+        )?;
+    }
     writeln!(out, "period         {}", period(&info.verdict))?;
     if let Some(bound) = lower_bound {
         writeln!(out, "lower bound    preperiod + period >= {}", grouped(bound))?;
+    }
+    if let Some(score) = score {
+        writeln!(
+            out,
+            "score          {score} (a heuristic: the lower, the sooner a period is likely)"
+        )?;
     }
     if let Some(stats) = &stats {
         stats::describe(stats, out)?;

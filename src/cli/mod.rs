@@ -23,11 +23,13 @@ mod hackenbush;
 mod identify;
 mod info;
 mod man;
+mod pack;
 mod period;
 mod play;
 mod plot;
 mod quotient;
 mod run;
+mod score;
 mod spectrum;
 mod stats;
 mod survey;
@@ -87,10 +89,12 @@ commands! {
     Stats => stats,
     Run => run,
     Info => info,
+    Pack => pack,
     Verify => verify,
     Play => play,
     Graph => graph,
     Survey => survey,
+    Score => score,
     Atlas => atlas,
     Compare => compare,
     Plot => plot,

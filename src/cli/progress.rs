@@ -147,8 +147,14 @@ impl Pace {
         if let Some(rate) = self.rate.filter(|&rate| rate >= 1.0) {
             line += &format!(", {}/s", grouped(rate as u64));
         }
-        if let Some(left) = self.time_left(progress) {
-            line += &format!(", {} left", HumanDuration(left));
+        // Other units are too uneven for their rate to say more than a deadline does.
+        let foretold = self
+            .time_left(progress)
+            .filter(|_| progress.unit == "heaps" || progress.time_left.is_none());
+        match (foretold, progress.time_left) {
+            (Some(left), _) => line += &format!(", {} left", HumanDuration(left)),
+            (None, Some(left)) => line += &format!(", at most {} left", HumanDuration(left)),
+            (None, None) => {}
         }
         match (progress.activity, progress.pass) {
             ("", _) => line,
@@ -189,5 +195,9 @@ mod tests {
         pace.measure(at(61_000), start + Duration::from_secs(501));
         assert!(pace.describe(at(61_000).in_pass(1, 4)).ends_with("20 minutes left (sparse, 25%)"));
         assert!(pace.forecast(at(61_000).of(259_261_000)).unwrap().contains("is 3 days away"));
+
+        let time_left = Some(Duration::from_secs(7200));
+        let survey = Progress { time_left, ..Progress::new(3, "standard forms", "").of(4) };
+        assert!(pace.describe(survey).ends_with("at most 2 hours left"));
     }
 }

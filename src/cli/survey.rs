@@ -18,7 +18,8 @@ use crate::rules::Game;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::{
-    Budget, Condition, Findings, GameList, Longest, Status, Survey, Table, View, merge,
+    Budget, Condition, Findings, GameList, Longest, Status, Survey, Table, View, games_of_tables,
+    merge,
 };
 use crate::text::file::Text;
 
@@ -37,18 +38,22 @@ const SIDE_BY_SIDE: u64 = 8;
   sprague survey --file codes.txt --limit 1e6 --shard 3/8 --out all
   sprague survey --merge --out all
   sprague survey '0.1???' --window --total-time 8h --out hunt
+  sprague survey results/frontier --total-time 8h --out hunt
   sprague survey --show all --status proved --no-cousins --columns game,period --format latex
   sprague survey --show results/atlas.csv --where 'period>1e6' --sort period --descending
 
 Here --time is the time for each game, however often the survey is stopped. Run the same command \
 again to resume it. A higher --limit or --time goes on from where it stopped.")]
 pub struct Args {
-    /// Games, patterns in which ? is any octal digit, ranges such as subsets:1..18, or files that list them
-    #[arg(value_name = "PATTERN", required_unless_present_any = ["file", "merge", "show"])]
+    /// Games, patterns in which ? is any octal digit, ranges such as subsets:1..18, files that list games, or folders of tables
+    #[arg(value_name = "PATTERN", required_unless_present_any = ["file", "tables", "merge", "show"])]
     patterns: Vec<String>,
     /// Read games and patterns from this file, or from standard input for -
     #[arg(long, value_name = "FILE")]
     file: Vec<PathBuf>,
+    /// Go on from copies of the tables in this folder, such as packed ones
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["merge", "show", "outcomes"])]
+    tables: Vec<PathBuf>,
     /// The last heap of each game [default: 2^16, or none if a time is given]
     #[arg(long, short = 'n', value_name = "N", value_parser = numbers::count)]
     limit: Option<u64>,
@@ -210,13 +215,23 @@ fn survey(args: &Args, folder: &Path, global: &Global) -> Result<Findings> {
     }
     let Args { limit, total_time, window, outcomes, shard, .. } = *args;
     let budget = Budget { limit, time: global.limits.time, total_time, window };
-    let is_file =
-        |text: &&String| *text == "-" || Path::new(text).is_file() && text.parse::<Game>().is_err();
+    let is_file = |text: &&String| {
+        *text == "-"
+            || Path::new(text).is_file() && text.parse::<Game>().is_err() && !has_tables(text)
+    };
     let listed = args.patterns.iter().filter(is_file).map(PathBuf::from);
     let inputs: Vec<_> = listed.chain(args.file.iter().cloned()).collect();
     let games = games(args, &inputs, global, &settings)?;
+    let folders = args.patterns.iter().filter(|text| has_tables(text)).map(PathBuf::from);
+    let tables = folders.chain(args.tables.iter().cloned()).collect();
     interrupt::catch();
-    Survey { games, inputs, budget, outcomes, shard }.run(folder, &settings, |text| note(text))
+    Survey { games, inputs, tables, budget, outcomes, shard }
+        .run(folder, &settings, |text| note(text))
+}
+
+/// Whether an argument names a table, or a folder of them.
+fn has_tables(text: &str) -> bool {
+    (Path::new(text).is_dir() || text.ends_with(".sprague")) && text.parse::<Game>().is_err()
 }
 
 /// The number of shards that may be sharing this one's memory. Slurm allots each task its own.
@@ -234,9 +249,17 @@ fn games(
 ) -> Result<GameList> {
     let mut list = GameList::new(settings);
     let read = |path: &Path| Text::read(path, global.encoding, settings);
+    let add_tables = |list: &mut GameList, path: &Path| {
+        let games = games_of_tables(path, &|text| note(text))?;
+        games.iter().try_for_each(|game| list.add(&game.to_string()))
+    };
+    if args.patterns.is_empty() && args.file.is_empty() {
+        args.tables.iter().try_for_each(|path| add_tables(&mut list, path))?;
+    }
     for pattern in &args.patterns {
         match inputs.iter().find(|input| input.as_os_str() == pattern.as_str()) {
             Some(path) => list.add_file(&read(path)?)?,
+            None if has_tables(pattern) => add_tables(&mut list, Path::new(pattern))?,
             None => list.add(pattern)?,
         }
     }

@@ -7,6 +7,7 @@ mod proof;
 mod recurrence;
 mod report;
 mod saltus;
+pub(crate) mod score;
 mod search;
 mod staircase;
 mod theorem;

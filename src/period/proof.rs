@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::rules::Game;
+
 /// A theorem that proves a period: a fixed name for programs, and its name in a sentence.
 ///
 /// The manual's page on periods states and proves each.
@@ -93,6 +95,12 @@ pub(super) enum Argument {
         saltus: u64,
         proof: Box<Proof>,
     },
+    /// The values are those of `game`, shifted, which have `preperiod` by this proof.
+    Cousin {
+        game: Game,
+        preperiod: u64,
+        proof: Box<Proof>,
+    },
     /// All sums of heaps up to `last` are verified, and their images have this period.
     Misere {
         period: u64,
@@ -107,6 +115,11 @@ impl Proof {
         Self(Argument::Misere { period, preperiod, last })
     }
 
+    /// This proof of a period of `game` from heap `preperiod`, as it serves the game's cousins.
+    pub(crate) fn for_cousins_of(&self, game: &Game, preperiod: u64) -> Self {
+        Self(Argument::Cousin { game: game.clone(), preperiod, proof: Box::new(self.clone()) })
+    }
+
     /// The theorem that the proof rests on.
     pub(crate) fn theorem(&self) -> Theorem {
         match self.0 {
@@ -118,6 +131,7 @@ impl Proof {
             Argument::Misere { .. } => Theorem::MISERE_PERIODICITY,
             Argument::Outcomes { .. } => Theorem::OUTCOMES_NO_SPLITS,
             Argument::OutcomesOfValues { .. } => Theorem::OUTCOMES_OF_VALUES,
+            Argument::Cousin { ref proof, .. } => proof.theorem(),
         }
     }
 
@@ -159,6 +173,7 @@ impl Proof {
                     ("lookback", lookback),
                 ],
             ),
+            Argument::Cousin { proof, .. } => (proof.figures(), vec![]),
             Argument::ClosedForm(_) => (vec![], vec![]),
             Argument::Misere { period, preperiod, last } => {
                 (check(period, preperiod.max(1)..last + 1 - period), vec![])
@@ -215,6 +230,9 @@ impl fmt::Display for Proof {
                 lap.start,
                 lap.end - 1
             ),
+            Argument::Cousin { game, proof, .. } => {
+                write!(f, "the values are those of its cousin {game}, in which {proof}")
+            }
             Argument::ClosedForm(reason) => f.write_str(reason),
             Argument::Outcomes { shift, checked: Range { start, end } } => write!(
                 f,

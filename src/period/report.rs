@@ -3,7 +3,8 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::proof::Proof;
+use super::proof::{Argument, Proof, Theorem};
+use super::theorem::Ordinary;
 use super::verdict::{Period, Verdict};
 use crate::error::Error;
 use crate::rules::Game;
@@ -55,7 +56,15 @@ pub(crate) struct Certificate {
 impl Certificate {
     pub fn of(game: &Game, verdict: &Verdict) -> Option<Self> {
         let Verdict::Proved(period, proof) = verdict else { return None };
-        Some(Self { game: game.to_string(), period: *period, proof: proof.clone() })
+        let (mut game, mut period, mut proof) = (game, *period, proof.clone());
+        if let Some(Proof(Argument::Cousin { game: cousin, preperiod, .. })) = verdict.proof() {
+            match Ordinary::of(game).filter(|_| proof.theorem() != Theorem::WINDOW_RECURRENCE) {
+                Some(theorem) => proof = theorem.proof(period.period, period.preperiod),
+                // The figures of a recurrence rest on the masks and witnesses of the cousin.
+                None => (game, period.preperiod) = (cousin, *preperiod),
+            }
+        }
+        Some(Self { game: game.to_string(), period, proof })
     }
 }
 

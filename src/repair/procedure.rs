@@ -13,7 +13,7 @@ use crate::tuning;
 use crate::verify::{Claim, Fault};
 
 impl Run {
-    /// Mends the table at `path`, which must be of `game` if that is given.
+    /// Mends the table at `path`, which must be of `game` or a cousin if that is given.
     ///
     /// All that is sound is kept, and the rest is computed again. Wrong values under right
     /// checksums are sought by [the checker](Run::verify), for up to a minute. If heaps must go,

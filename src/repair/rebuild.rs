@@ -129,13 +129,9 @@ impl<'a> Damaged<'a> {
             if let faulty @ Checked::Faulty(_) = check(&path, settings, attempt.check)? {
                 return Ok((Rebuilt { spare, heaps_lost: had }, faulty));
             }
-            has_window = window.mend(
-                &self.table.file,
-                self.writer(&path)?,
-                &self.table.game,
-                settings,
-                trust,
-            )?;
+            let mut spare = self.writer(&path)?;
+            spare.notes_mut().is_packed = old.is_packed;
+            has_window = window.mend(&self.table.file, spare, &self.table.game, settings, trust)?;
         }
         let usual_depth = if self.window.is_some() { settings.thresholds.depth } else { 0 };
         let depth = if old.depth > 0 { old.depth } else { usual_depth };

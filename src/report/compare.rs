@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::period::{Pattern, Period};
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::run::Run;
-use crate::survey::StandardForm;
 use crate::watch::Progress;
 
 /// The largest shift that is looked for in the values. Standard forms show shifts of any size.

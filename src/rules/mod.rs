@@ -9,6 +9,7 @@ mod parse_set;
 mod sequence;
 mod set;
 mod set_file;
+mod standard;
 
 pub(crate) use code::{Digit, Octal};
 pub use game::Game;
@@ -16,3 +17,4 @@ pub(crate) use game::Outline;
 pub use mask::Mask;
 pub(crate) use names::{NAMED, is_like_a_name};
 pub(crate) use set::{Set, Span, holds};
+pub(crate) use standard::StandardForm;

@@ -1,23 +1,28 @@
 //! What can be said of a run without computing a further heap.
 
+use std::ops::RangeInclusive;
+
 use super::computation::Computation;
-use super::info::{Info, Summary};
+use super::info::{Info, Outlook, Summary};
 use super::kept::Kept;
+use super::view::{self, Shift};
 use super::window::{Prospect, Start, prospect};
 use crate::error::{ErrorKind, Result};
 use crate::period::{self, Certificate, VerdictKeys};
+use crate::stats::{self, Stats, Tally};
 use crate::table::Event;
 use crate::tuning;
+use crate::values::Values;
 
 pub(super) fn info(run: &Computation) -> Info {
-    let (table, window, verdict) = (run.store.table(), run.kept.window(), run.kept.verdict());
+    let (table, window, verdict) = (run.store.table(), run.kept.window(), run.verdict());
     let file = table.file();
     let notes = file.map(|file| file.notes().clone()).unwrap_or_default();
     let is_searched = run.is_proved() || run.kept.searched() == Some(run.len());
     Info {
-        game: run.store.game().to_string(),
-        last_heap: run.len().checked_sub(1),
-        heaps_computed: run.heaps_computed(),
+        game: run.game().to_string(),
+        last_heap: run.shift().count(run.len()).checked_sub(1),
+        heaps_computed: run.shift().count(run.heaps_computed()),
         running: file.is_some_and(|file| file.is_busy()),
         wants_window: run.wanted_depth().is_some() || window.is_some(),
         window: window.map(|window| window.info()),
@@ -30,40 +35,89 @@ pub(super) fn info(run: &Computation) -> Info {
     }
 }
 
+/// All but the score, which takes a run of its own.
 pub(super) fn summary(run: &mut Computation) -> Result<Summary> {
-    let mut stats = None;
-    if let Some(last) = run.len().checked_sub(1) {
-        run.search(Some(last))?;
+    let mut figures = None;
+    if let Some(last) = run.shift().count(run.len()).checked_sub(1) {
+        run.search(Some(run.len() - 1))?;
+        run.restate()?;
         // The count is kept for the events. Values that pass its limit still have their figures.
         match run.kept.count_all(&mut run.store) {
             Err(error) if error.kind() != ErrorKind::Limit => return Err(error),
-            _ => stats = Some(run.kept.stats(&mut run.store, last)?),
+            _ => figures = Some(stats(run, last)?),
         }
     }
+    let info = info(run);
     Ok(Summary {
-        info: info(run),
+        outlook: figures.as_ref().and_then(|stats| Outlook::of(run.game(), &info, stats)),
+        score: None,
+        info,
         lower_bound: lower_bound(run, u64::MAX)?,
-        certificate: Certificate::of(run.store.game(), run.kept.verdict()),
-        stats,
+        certificate: Certificate::of(run.game(), run.verdict()),
+        stats: figures,
         window_delay: window_delay(run),
         events: events(run)?,
     })
 }
 
+/// Figures about the heaps from 0 to `last`, which can all be had with no new computing.
+pub(super) fn stats(run: &mut Computation, last: u64) -> Result<Stats> {
+    run.restate()?;
+    let (game, proved, shift) = (run.game().clone(), run.verdict().proved(), run.shift());
+    let (counted, watch) = (run.kept.tally(), run.store.watch());
+    let mut tally = Tally::new(watch);
+    if (1..=last.saturating_add(1)).contains(&shift.count(counted.heaps())) {
+        let Shift { added, dropped } = shift;
+        tally = counted.try_clone(watch)?;
+        if added + dropped > 0 {
+            tally.shift(added, dropped, &mut run.view())?;
+        }
+    }
+    stats::stats(&game, last, proved, tally, &mut run.view())
+}
+
+/// The largest value in `heaps`, which can all be had with no new computing.
+pub(super) fn largest_value(run: &mut Computation, heaps: RangeInclusive<u64>) -> Result<u128> {
+    let (tally, shift) = (run.kept.tally(), run.shift());
+    let stored = shift.stored(*heaps.start())..=shift.stored(*heaps.end());
+    // The largest value of some first heaps is a record, so counted ones need not be read.
+    if *stored.end() < tally.heaps()
+        && let Some(record) = tally.records().iter().rfind(|record| stored.contains(&record.heap))
+    {
+        return Ok(record.value);
+    }
+    run.restate()?;
+    let (game, proved) = (run.game().clone(), run.verdict().proved());
+    stats::largest_value(&game, heaps, proved, &mut run.view())
+}
+
 /// A number that preperiod + period cannot be below, by the heaps up to `last`.
 pub(super) fn lower_bound(run: &mut Computation, last: u64) -> Result<Option<u64>> {
+    let shift = run.shift();
+    Ok(stored_lower_bound(run, shift.stored(last))?.map(|bound| shift.lower_bound(bound)))
+}
+
+/// The same for the table's own game.
+pub(super) fn stored_lower_bound(run: &mut Computation, last: u64) -> Result<Option<u64>> {
     if run.is_proved() {
         return Ok(None);
     }
-    let (end, stored) = (run.len().min(last.saturating_add(1)), run.store.len());
+    let (end, window) = (run.len().min(last.saturating_add(1)), run.kept.window());
+    let prefix = window.map_or(0, |window| window.size().prefix()).max(run.store.len());
     // The bound of a window rests on all its heaps. Its prefix gives one too, which is better at first.
-    let by_index = run.kept.window().filter(|window| window.len() == end);
+    let by_index = window.filter(|window| window.len() == end);
     let by_index = by_index.map_or(0, |window| window.lower_bound());
-    if by_index >= stored {
+    if by_index >= prefix {
         return Ok((by_index > 0).then_some(by_index));
     }
-    let _scratch = run.store.lease_to_search(end.min(stored))?;
-    let bound = run.store.inspect(end.min(stored), period::lower_bound)?;
+    let (store, heaps) = (&mut run.store, end.min(prefix));
+    let _scratch = store.lease_to_search(heaps)?;
+    let bound = match window.map_or(Ok(None), |window| window.regenerated_prefix(store))? {
+        Some((values, _)) => {
+            period::lower_bound(store.game(), Values::U16(&values[..heaps as usize]))
+        }
+        None => store.inspect(heaps, period::lower_bound)?,
+    };
     Ok(Some(bound.max(by_index)))
 }
 
@@ -76,7 +130,9 @@ fn events(run: &mut Computation) -> Result<Vec<Event>> {
         Kept::Window(window) => Some(window.sparse().clone()),
     };
     let first = run.store.settings().thresholds.first_notable;
-    Ok(run.kept.events(first, found.as_ref(), run.kept.log()))
+    let events = run.kept.events(first, found.as_ref(), run.kept.log());
+    let shift = run.cousin.as_ref().map(|cousin| cousin.shift);
+    Ok(events.into_iter().filter_map(|event| view::restated(event, shift)).collect())
 }
 
 /// Why a run that is to keep a window has not begun one. Its heaps are all counted.

@@ -5,7 +5,9 @@ use super::load::claimed_period;
 use super::{answers, window};
 use crate::error::{Error, Result};
 use crate::period::Verdict;
+use crate::rules::StandardForm;
 use crate::shard::Shard;
+use crate::values::Values;
 use crate::verify::{self, Answers, Claims, PeriodClaim, Questions, Verified};
 
 /// Checks the checksums, and then one share of all that the run claims.
@@ -31,7 +33,26 @@ pub(super) fn check(
         }
         _ => {}
     }
-    Ok(answers)
+    restate(&mut answers.verified, run).map(|()| answers)
+}
+
+/// Makes a verdict on the table speak of the cousin that was asked about, once it is shown to be one.
+fn restate(verified: &mut Verified, run: &Computation) -> Result<()> {
+    let Some(cousin) = &run.cousin else { return Ok(()) };
+    for game in [&cousin.game, run.store.game()] {
+        let StandardForm { game: standard, shift } = StandardForm::of(game);
+        if !verify::is_cousin(game, &standard, shift, &run.store.watch().with_time(None))? {
+            return Err(Error::internal(format!("{game} is no cousin of {standard}")));
+        }
+    }
+    let (shift, stored) = (cousin.shift, verified.heaps);
+    verified.game = cousin.game.to_string();
+    verified.lower_bound = verified.lower_bound.map(|bound| shift.lower_bound(bound));
+    verified.heaps = shift.count(stored);
+    for heaps in [&mut verified.heaps_recomputed, &mut verified.heaps_derived] {
+        *heaps = if *heaps == stored { verified.heaps } else { verified.heaps.min(*heaps) };
+    }
+    Ok(())
 }
 
 fn fill_in(
@@ -49,9 +70,10 @@ fn fill_in(
     let proved = [run.kept.verdict().proved(), file.and_then(claimed_period)];
     let mut questions = match asked {
         Some(questions) => questions,
-        None => {
-            Questions { lower_bound: answers::lower_bound(run, u64::MAX)?, ..Default::default() }
-        }
+        None => Questions {
+            lower_bound: answers::stored_lower_bound(run, u64::MAX)?,
+            ..Default::default()
+        },
     };
     for period in proved.into_iter().flatten() {
         questions.add_period(PeriodClaim { period, until: None });
@@ -62,8 +84,10 @@ fn fill_in(
     }
 
     let (threads, watch) = (store.settings().thread_count(), store.watch().clone());
+    let regenerated = kept.window().map_or(Ok(None), |window| window.regenerated_prefix(store))?;
     let window = kept.window().map(|window| window::claims(window, store)).transpose()?;
     *answers = store.view(stored, |game, stored| {
+        let stored = regenerated.as_ref().map_or(stored, |(values, _)| Values::U16(values));
         let claims = Claims { game, stored, window, events: kept.log(), questions };
         verify::check(&claims, shard, threads, &watch)
     })?;

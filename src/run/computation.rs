@@ -11,10 +11,12 @@ use super::load::load;
 use super::plan::{self, Keep, Need, Place, Plan, RareHeaps, Request, Shortage, Standing, plan};
 use super::saver::Saver;
 use super::store::Store;
+use super::view::{self, Cousin, Shift, View};
 use super::window::Outgrown;
 use crate::engine::Driver;
 use crate::error::{Error, ErrorKind, Result};
 use crate::period::Verdict;
+use crate::rules::Game;
 use crate::stats::Tally;
 use crate::table::{Event, Log, Replacement, Table, TableFile};
 use crate::tuning;
@@ -25,6 +27,8 @@ type Notify = Box<dyn FnMut(&str) + Send>;
 pub(super) struct Computation {
     pub store: Store,
     pub kept: Kept,
+    /// The game that was asked about, if it is not the table's own.
+    pub cousin: Option<Cousin>,
     keep: Keep,
     /// Whether the caller has allowed the file to be folded, and to take all of the disk.
     owns_file: bool,
@@ -47,6 +51,7 @@ impl Computation {
         Ok(Self {
             store,
             kept,
+            cousin: None,
             keep,
             owns_file: false,
             disk_to_leave: None,
@@ -55,6 +60,37 @@ impl Computation {
             listener: None,
             notify: None,
         })
+    }
+
+    /// From now on answers for `game`, which is the table's own or its cousin.
+    pub fn serve(&mut self, game: &Game) -> Result<()> {
+        let stored = self.store.game();
+        self.cousin = (game != stored).then(|| Cousin::new(game, stored));
+        self.restate()
+    }
+
+    /// Brings a cousin's verdict up to date.
+    pub fn restate(&mut self) -> Result<()> {
+        let Self { cousin, kept, store, .. } = self;
+        cousin.as_mut().map_or(Ok(()), |cousin| cousin.restate(kept, store))
+    }
+
+    /// The game that was asked about.
+    pub fn game(&self) -> &Game {
+        self.cousin.as_ref().map_or(self.store.game(), |cousin| &cousin.game)
+    }
+
+    /// The verdict for that game.
+    pub fn verdict(&self) -> &Verdict {
+        self.cousin.as_ref().map_or(self.kept.verdict(), |cousin| &cousin.verdict)
+    }
+
+    pub fn shift(&self) -> Shift {
+        self.cousin.as_ref().map(|cousin| cousin.shift).unwrap_or_default()
+    }
+
+    pub fn view(&mut self) -> View<'_> {
+        View { shift: self.shift(), kept: &mut self.kept, store: &mut self.store }
     }
 
     /// The number of heaps that are stored, or that the window has passed.
@@ -88,7 +124,9 @@ impl Computation {
         Some(depth.unwrap_or_else(|| self.store.settings().depth()))
     }
 
-    pub fn on_event(&mut self, tell: Box<dyn FnMut(Event) + Send>) {
+    pub fn on_event(&mut self, mut tell: impl FnMut(Event) + Send + 'static) {
+        let shift = self.cousin.as_ref().map(|cousin| cousin.shift);
+        let tell = Box::new(move |event| view::restated(event, shift).map_or((), &mut tell));
         self.listener = Some(Listener::new(tell, &self.kept, &self.store));
     }
 
@@ -115,8 +153,9 @@ impl Computation {
             Ok(_) if added > 0 => self.save(tuning::JOURNAL_SLACK),
             _ => self.save(u64::MAX),
         };
+        let restated = self.restate();
         let answer = outcome?;
-        saved?;
+        saved.and(restated)?;
         Ok(answer)
     }
 

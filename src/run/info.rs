@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::window::WindowInfo;
 use crate::period::{Certificate, Verdict, VerdictKeys};
-use crate::stats::{Record, Stats};
+use crate::rules::Game;
+use crate::stats::{HeapSet, Record, Stats};
 use crate::table::Event;
 
 /// Where a run stands. It serializes as `sprague run --json` prints it.
@@ -59,10 +60,48 @@ pub struct Summary {
     /// The figures of all heaps so far, if there is a heap.
     #[serde(flatten, serialize_with = "stats_keys")]
     pub(crate) stats: Option<Stats>,
+    /// How far the run would get, unless its period is proved.
+    pub(crate) outlook: Option<Outlook>,
+    /// A heuristic for an open game with few rare heaps: the lower, the sooner a period is likely.
+    pub(crate) score: Option<u32>,
     /// Why the window that was asked for has not begun, in words.
     pub(crate) window_delay: Option<String>,
     /// What has happened so far, in the order of the heaps. Only an octal game that splits has events.
     pub(crate) events: Vec<Event>,
+}
+
+/// The heaps that a run would reach at its present pace.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Outlook {
+    pub day: u64,
+    /// In thirty days.
+    pub month: u64,
+    /// Whether each heap is taken to cost in proportion to its size, and not the same as the last.
+    pub slows: bool,
+}
+
+impl Outlook {
+    pub(super) fn of(game: &Game, info: &Info, stats: &Stats) -> Option<Self> {
+        if info.verdict.proved().is_some() || info.heaps_per_second == 0 {
+            return None;
+        }
+        let has_settled = |rare: &HeapSet| rare.last.unwrap_or(0) < stats.last_heap / 2;
+        let has_few_moves = game.most_parts() <= 1 && game.most_taken().is_some();
+        let slows = !(has_few_moves
+            || info.window.is_some()
+            || stats.rare_heaps.as_ref().is_some_and(has_settled));
+        let (heaps, cost) = (stats.last_heap as f64 + 1.0, 1.0 / info.heaps_per_second as f64);
+        let after = |days: f64| {
+            let seconds = days * 86_400.0;
+            if !slows {
+                return (heaps + seconds / cost) as u64;
+            }
+            // The rate may be a mean over all heaps, of which the last cost twice as much.
+            let cost = cost.max(2.0 * info.seconds / heaps);
+            (heaps * (heaps + 2.0 * seconds / cost)).sqrt() as u64
+        };
+        Some(Self { day: after(1.0), month: after(30.0), slows })
+    }
 }
 
 /// The figures under one key, and the chief ones again beside it.

@@ -1,42 +1,19 @@
 //! What a run keeps at present, and the answers that do not depend on which it is.
 
-use std::ops::RangeInclusive;
-
 use super::full::Full;
 use crate::engine::Sparse;
 use crate::error::Result;
 use crate::period::Verdict;
 use crate::run::store::Store;
 use crate::run::window::Window;
-use crate::stats::{self, Source, Stats, Tally};
+use crate::stats::Tally;
 use crate::table::{Event, EventKind, Log};
 use crate::values::Batch;
-use crate::watch::Watch;
 
 /// Folding and unfolding replace one of these by the other.
 pub(super) enum Kept {
     All(Box<Full>),
     Window(Box<Window>),
-}
-
-/// Any heaps that a run has, to be counted.
-struct AtHand<'a> {
-    kept: &'a mut Kept,
-    store: &'a mut Store,
-}
-
-impl Source for AtHand<'_> {
-    fn batch(&mut self, first: u64, most: u64) -> Result<Batch<'_>> {
-        self.kept.batch(self.store, first, most)
-    }
-
-    fn counted(&mut self, done: u64, total: u64) -> Result<()> {
-        self.store.pass("counting", done, total)
-    }
-
-    fn watch(&self) -> &Watch {
-        self.store.watch()
-    }
 }
 
 impl Kept {
@@ -113,28 +90,6 @@ impl Kept {
             Self::All(full) => full.count_all(store),
             Self::Window(_) => Ok(()),
         }
-    }
-
-    /// Figures about the heaps from 0 to `last`, which can all be had with no new computing.
-    pub fn stats(&mut self, store: &mut Store, last: u64) -> Result<Stats> {
-        let tally = match self.tally().heaps() <= last.saturating_add(1) {
-            true => self.tally().try_clone(store.watch())?,
-            false => Tally::new(store.watch()),
-        };
-        let (game, proved) = (store.game().clone(), self.verdict().proved());
-        stats::stats(&game, last, proved, tally, &mut AtHand { kept: self, store })
-    }
-
-    /// The largest value in `heaps`, which can all be had with no new computing.
-    pub fn largest_value(&mut self, store: &mut Store, heaps: RangeInclusive<u64>) -> Result<u128> {
-        // The largest value of some first heaps is a record, so counted ones need not be read.
-        if *heaps.end() < self.tally().heaps()
-            && let Some(record) = self.tally().records().iter().rfind(|r| heaps.contains(&r.heap))
-        {
-            return Ok(record.value);
-        }
-        let (game, proved) = (store.game().clone(), self.verdict().proved());
-        stats::largest_value(&game, heaps, proved, &mut AtHand { kept: self, store })
     }
 
     /// The records and the late rare heaps from heap `first` on, as far as they are counted, with

@@ -1,7 +1,8 @@
 //! A computation from start to checkpoint: an engine, a table and the search for a period.
 //!
 //! This file is the public face. `computation` holds the state and every step that changes it, and
-//! `plan` decides between the two ways to keep values: `full` and `window`.
+//! `plan` decides between the two ways to keep values: `full` and `window`. `view` restates the
+//! answers for a cousin of the table's game.
 
 mod answers;
 mod beyond;
@@ -12,11 +13,14 @@ mod info;
 mod kept;
 mod listener;
 mod load;
+mod pack;
 mod plan;
 mod saver;
+mod score;
 mod store;
 #[cfg(test)]
 mod tests;
+mod view;
 mod window;
 
 use std::fmt;
@@ -24,7 +28,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Instant;
 
+pub(crate) use info::Outlook;
 pub use info::{Info, Summary};
+pub(crate) use score::score;
 pub use window::WindowInfo;
 pub(crate) use window::{Remains, Trust};
 
@@ -32,11 +38,12 @@ use self::computation::Computation;
 use self::plan::{Need, Request};
 use self::store::Store;
 use crate::error::{Error, ErrorKind, Result};
+use crate::period::score::MOST_RARE_HEAPS;
 use crate::period::{PeriodReport, Verdict};
 use crate::rules::Game;
 use crate::settings::Settings;
 use crate::shard::Shard;
-use crate::stats::Stats;
+use crate::stats::{Source, Stats};
 use crate::table::{Event, Table, TableFile};
 use crate::tuning;
 use crate::values::Batch;
@@ -81,7 +88,7 @@ impl fmt::Debug for Run {
             .field("game", &format_args!("{}", self.game()))
             .field("table", &self.table())
             .field("heaps_computed", &self.heaps_computed())
-            .field("verdict", self.0.kept.verdict())
+            .field("verdict", self.0.verdict())
             .finish_non_exhaustive()
     }
 }
@@ -98,7 +105,8 @@ impl Run {
     /// A computation that keeps its values in the file at `path`, and reuses those already there.
     ///
     /// The file is created if need be. It is locked only when new heaps must be computed, so the
-    /// stored ones can be read from a read-only file, or while another run adds more.
+    /// stored ones can be read from a read-only file, or while another run adds more. It may be the
+    /// table of a cousin: a game with the same standard form, whose values are these but for a shift.
     ///
     /// Only [`Run::keep_window`] makes a window of it. A call other than [`Run::extend`] adds at most
     /// half of the disk's free space to it, and then goes on in memory.
@@ -107,7 +115,7 @@ impl Run {
     /// If the file cannot be made or read, is no table, is another game's, or is damaged.
     pub fn open(game: &Game, path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
         TableFile::create_if_absent(path.as_ref(), &game.to_string(), settings.watch())?;
-        Self::on_file(TableFile::read(path.as_ref())?.of_game(game)?, game, settings)
+        Self::load_for(Some(game), path.as_ref(), settings)
     }
 
     /// The computation in the table at `path`, of whatever game it holds.
@@ -115,18 +123,40 @@ impl Run {
     /// # Errors
     /// If the file cannot be read, is no table, or is damaged.
     pub fn load(path: impl AsRef<Path>, settings: &Settings) -> Result<Self> {
-        let file = TableFile::read(path.as_ref())?;
-        let game = file.game()?;
-        Self::on_file(file, &game, settings)
+        Self::load_for(None, path.as_ref(), settings)
     }
 
-    fn on_file(file: TableFile, game: &Game, settings: &Settings) -> Result<Self> {
-        Computation::new(Store::new(game, settings, Table::File(Box::new(file)))).map(Self)
+    /// The same, which answers for `game` if that is given.
+    pub(crate) fn load_for(game: Option<&Game>, path: &Path, settings: &Settings) -> Result<Self> {
+        let file = TableFile::read(path)?;
+        let file = match game {
+            Some(game) => file.serving(game)?,
+            None => file,
+        };
+        let stored = file.game()?;
+        let mut run = Computation::new(Store::new(&stored, settings, Table::File(Box::new(file))))?;
+        run.serve(game.unwrap_or(&stored)).map(|()| Self(run))
+    }
+
+    /// Writes the table at `table` to `output` as a small one, to keep or to send.
+    ///
+    /// It has the same statistics and the same proof or lower bound, and can be checked and taken
+    /// further. It takes under 300 kB if the last rare heap is below 2,000. `table` is only read.
+    ///
+    /// # Errors
+    /// If `table` cannot be read or needs every value, or if a file is at `output` that is not a
+    /// packed table of the same game which has come no further.
+    pub fn pack(
+        table: impl AsRef<Path>,
+        output: impl AsRef<Path>,
+        settings: &Settings,
+    ) -> Result<()> {
+        pack::pack(Self::load(table, settings)?.0, output.as_ref())
     }
 
     /// The game.
     pub fn game(&self) -> &Game {
-        self.0.store.game()
+        self.0.game()
     }
 
     /// The settings in force.
@@ -141,7 +171,7 @@ impl Run {
 
     /// The number of heaps computed so far, from heap 0. A formula counts as one period of them.
     pub fn heaps_computed(&self) -> u64 {
-        self.0.heaps_computed()
+        self.0.shift().count(self.0.heaps_computed())
     }
 
     /// Holds the calls that follow to the deadline and the observer of `settings`.
@@ -171,7 +201,7 @@ impl Run {
 
     /// Calls `listener` with each of the [events](Summary::events) that happen from now on.
     pub(crate) fn on_event(&mut self, listener: impl FnMut(Event) + Send + 'static) {
-        self.0.on_event(Box::new(listener));
+        self.0.on_event(listener);
     }
 
     /// Calls `listener` with what a user should know: that a query has outgrown the table.
@@ -203,6 +233,7 @@ impl Run {
     /// # Errors
     /// The kind `Memory` at once if the values cannot fit, and [those of any call](Run#errors).
     pub fn extend(&mut self, last: u64) -> Result<()> {
+        let last = self.0.shift().stored(last);
         self.0.call(Some(last), |run| run.extend(last))
     }
 
@@ -222,6 +253,7 @@ impl Run {
     /// # Errors
     /// [Those of any call](Run#errors).
     pub fn period(&mut self, last: Option<u64>) -> Result<Verdict> {
+        let last = last.map(|last| self.0.shift().stored(last));
         let verdict = self.0.call(last, |run| run.search(last))?;
         let stored = self.0.store.table().file().map(load::claimed_period);
         if verdict.proved().is_some() && stored.is_some_and(|stored| stored != verdict.proved()) {
@@ -229,7 +261,7 @@ impl Run {
             let untimed = self.watch().with_time(None);
             let _ = self.under(untimed, |run| run.0.claim().and_then(|_| run.save()));
         }
-        Ok(verdict)
+        Ok(self.0.verdict().clone())
     }
 
     /// What the heaps computed so far, up to `last`, say of a period.
@@ -243,9 +275,9 @@ impl Run {
     }
 
     fn search_computed(&mut self, last: Option<u64>) -> Result<Verdict> {
-        match self.0.len().checked_sub(1) {
+        match self.0.shift().count(self.0.len()).checked_sub(1) {
             Some(latest) => self.period(Some(last.map_or(latest, |last| last.min(latest)))),
-            None => Ok(self.0.kept.verdict().clone()),
+            None => Ok(self.0.verdict().clone()),
         }
     }
 
@@ -283,7 +315,8 @@ impl Run {
             {
                 return Err(error);
             }
-            let (verdict, searched) = (run.0.kept.verdict().clone(), run.0.kept.searched());
+            let verdict = run.0.verdict().clone();
+            let searched = run.0.kept.searched().map(|heaps| run.0.shift().count(heaps));
             let (heaps, stopped) = match (searched, stopped) {
                 _ if verdict.proved().is_some() => (run.heaps_computed(), None),
                 (None | Some(0), Some(error)) => return Err(error),
@@ -384,18 +417,19 @@ impl Run {
             return Ok(());
         }
         self.0.call(Some(last), |run| {
-            let request = Request { last, need };
+            let shift = run.shift();
+            let request = Request { last: shift.stored(last), need };
             run.admit(request)?;
             run.store.begin(run.len().min(next), Some(last));
             loop {
-                while !run.has(next) {
+                while !run.has(shift.stored(next)) {
                     // A window is taken no further than it keeps its latest values.
                     let kept = run.kept.window().map_or(u64::MAX, |window| window.size().depth);
-                    let end = next.saturating_add(kept.max(4 * tuning::BATCH));
-                    run.approach(request, end.min(last.saturating_add(1)))?;
+                    let end = shift.stored(next).saturating_add(kept.max(4 * tuning::BATCH));
+                    run.approach(request, end.min(request.last.saturating_add(1)))?;
                 }
-                let batch =
-                    run.kept.batch(&mut run.store, next, (last - next).saturating_add(1))?;
+                let mut view = run.view();
+                let batch = view.batch(next, (last - next).saturating_add(1))?;
                 let count = batch.values.len() as u64;
                 visit(batch)?;
                 if count > last - next {
@@ -414,14 +448,15 @@ impl Run {
     /// [Those of any call](Run#errors).
     pub fn stats(&mut self, last: u64) -> Result<Stats> {
         self.0.call(Some(last), |run| {
-            match run.provide(Request { last, need: Need::Counts }) {
+            let stored = run.shift().stored(last);
+            match run.provide(Request { last: stored, need: Need::Counts }) {
                 // Values that are too many to count still have the other figures.
                 Err(error) if error.kind() == ErrorKind::Limit => {
-                    run.provide(Request { last, need: Need::Values })?;
+                    run.provide(Request { last: stored, need: Need::Values })?;
                 }
                 outcome => outcome?,
             }
-            run.kept.stats(&mut run.store, last)
+            answers::stats(run, last)
         })
     }
 
@@ -429,8 +464,8 @@ impl Run {
     pub(crate) fn largest_value(&mut self, heaps: RangeInclusive<u64>) -> Result<u128> {
         let last = *heaps.end();
         self.0.call(Some(last), |run| {
-            run.provide(Request { last, need: Need::Values })?;
-            run.kept.largest_value(&mut run.store, heaps)
+            run.provide(Request { last: run.shift().stored(last), need: Need::Values })?;
+            answers::largest_value(run, heaps)
         })
     }
 
@@ -440,10 +475,20 @@ impl Run {
         answers::info(&self.0)
     }
 
-    /// All that the heaps computed so far say. This reads them all, and computes no new one.
+    /// All that the heaps computed so far say. This reads them all, and adds none.
     #[doc(hidden)]
     pub fn summary(&mut self) -> Result<Summary> {
-        self.0.call(None, answers::summary)
+        let mut summary = self.0.call(None, answers::summary)?;
+        let rare = summary.stats.as_ref().and_then(|stats| stats.rare_heaps.as_ref());
+        let is_sparse = rare.is_some_and(|rare| rare.count <= MOST_RARE_HEAPS.into());
+        if is_sparse && !self.0.is_proved() && self.0.len() >= tuning::SCORED_FROM {
+            // A guess is not worth an error.
+            summary.score = match score(self.game(), self.settings()) {
+                Err(error) if error.cuts_short() && error.kind() != ErrorKind::Stopped => None,
+                score => score?,
+            };
+        }
+        Ok(summary)
     }
 
     /// Checks all that the run claims, by code that found none of it: checksums, values, the period

@@ -8,6 +8,12 @@ use crate::period::{Period, Verdict};
 use crate::table::{Proved, TableFile};
 use crate::tuning;
 
+/// What a table's header says of a verdict.
+pub(super) fn proof_to_store(verdict: &Verdict) -> Option<Proved> {
+    let Period { period, preperiod, saltus } = verdict.proved()?;
+    Some(Proved { period, preperiod, saltus, proof: verdict.proof()?.to_string() })
+}
+
 /// The work since the last checkpoint.
 pub(super) struct Saver {
     heaps: u64,
@@ -58,9 +64,7 @@ impl Saver {
         if heaps > 0 && (time >= tuning::SOONEST_CHECKPOINT || notes.milliseconds < 1000) {
             notes.rate = (heaps as f64 / time.as_secs_f64()) as u64;
         }
-        if let Verdict::Proved(Period { period, preperiod, saltus }, ref proof) = *kept.verdict() {
-            notes.proved = Some(Proved { period, preperiod, saltus, proof: proof.to_string() });
-        }
+        notes.proved = proof_to_store(kept.verdict()).or(notes.proved.take());
         if let Kept::Window(window) = kept {
             window.save(file, slack)?;
         }

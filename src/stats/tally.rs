@@ -1,6 +1,7 @@
 //! Statistics of a sequence, gathered as it goes by.
 
 use super::figures::{HeapSet, Record, Stats};
+use super::source::Source;
 use crate::error::{Error, Result};
 use crate::rules::{Mask, Octal};
 use crate::table::{Decoder, Encoder};
@@ -223,6 +224,41 @@ impl Tally {
             }
         }
         self.heaps += laps * length;
+        Ok(())
+    }
+
+    /// Makes this the tally of `source`, whose values are these with some zeros `added` in front, or
+    /// `dropped` there.
+    pub fn shift(&mut self, added: u64, dropped: u64, source: &mut impl Source) -> Result<()> {
+        self.heaps = self.heaps + added - dropped;
+        for (value, (cells, lists)) in self.cells.iter_mut().zip(&mut self.lists).enumerate() {
+            if (added + dropped) % 2 == 1 {
+                cells.reverse();
+                lists.reverse();
+            }
+            for (parity, (cell, list)) in (0..).zip(cells.iter_mut().zip(lists)) {
+                let zeros = (parity..if value == 0 { added } else { 0 }).step_by(2);
+                let moved = list.iter().filter_map(|heap| (heap + added).checked_sub(dropped));
+                let shifted = zeros.chain(moved).collect();
+                let listed = std::mem::replace(list, shifted).len() as u64;
+                cell.count = cell.count + list.len() as u64 - listed;
+                cell.last = match cell.count > list.len() as u64 {
+                    true => cell.last + added - dropped,
+                    false => list.last().copied().unwrap_or(0),
+                };
+                list.truncate(LISTED);
+                // The next zeros take the places of those that were dropped.
+                let mut next = list.last().map_or(0, |last| last + 1);
+                while (list.len() as u64) < cell.count.min(LISTED as u64) {
+                    let batch = source.batch(next, (cell.last + 1 - next).min(tuning::BATCH))?;
+                    let zeros =
+                        (next..).zip(batch.iter()).filter(|&(h, v)| v == 0 && h % 2 == parity);
+                    list.extend(zeros.map(|(heap, _)| heap).take(LISTED - list.len()));
+                    next += batch.values.len() as u64;
+                    source.counted(next, cell.last)?;
+                }
+            }
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::standard::StandardForm;
+use crate::rules::StandardForm;
 
 /// The most digits after the point.
 const DIGITS: usize = 5;

@@ -269,9 +269,11 @@ impl<'a> Folder<'a> {
     /// These differ from run to run, so they stand apart from the rows.
     fn times(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
-        table.write_record(["standard_form", "seconds"])?;
+        let columns = 2 + usize::from(self.efforts.values().any(|effort| effort.score.is_some()));
+        table.write_record(&["standard_form", "seconds", "score"][..columns])?;
         for (game, effort) in &self.efforts {
-            table.write_record([game, &format!("{:.3}", effort.seconds)])?;
+            let score = effort.score.map(|score| score.to_string()).unwrap_or_default();
+            table.write_record(&[game, &format!("{:.3}", effort.seconds), &score][..columns])?;
         }
         table.flush()
     }

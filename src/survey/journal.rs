@@ -24,6 +24,8 @@ pub(super) struct Effort {
     /// The heaps that were reached.
     pub heaps: u64,
     pub seconds: f64,
+    /// The score by which it has its share of a total time, once that is known.
+    pub score: Option<u32>,
 }
 
 impl Effort {
@@ -32,8 +34,9 @@ impl Effort {
     }
 
     pub fn raise(&mut self, other: Self) {
-        *self =
-            Self { heaps: self.heaps.max(other.heaps), seconds: self.seconds.max(other.seconds) };
+        self.heaps = self.heaps.max(other.heaps);
+        self.seconds = self.seconds.max(other.seconds);
+        self.score = other.score.or(self.score);
     }
 }
 
@@ -43,17 +46,19 @@ pub(super) struct Entry {
     pub standard: String,
     heaps: u64,
     seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    score: Option<u32>,
     /// The rows of its games, or none if they are still to be derived.
     pub rows: Vec<Row>,
 }
 
 impl Entry {
-    pub fn new(standard: String, Effort { heaps, seconds }: Effort, rows: Vec<Row>) -> Self {
-        Self { standard, heaps, seconds, rows }
+    pub fn new(standard: String, Effort { heaps, seconds, score }: Effort, rows: Vec<Row>) -> Self {
+        Self { standard, heaps, seconds, score, rows }
     }
 
     pub fn effort(&self) -> Effort {
-        Effort { heaps: self.heaps, seconds: self.seconds }
+        Effort { heaps: self.heaps, seconds: self.seconds, score: self.score }
     }
 }
 

@@ -19,9 +19,9 @@ use super::row::{Row, Status};
 use super::rows::Rows;
 use super::schedule::Schedule;
 use super::sets;
-use super::standard::StandardForm;
 use super::tracker::{Clock, Ending, Listener, Tracker};
 use crate::error::Result;
+use crate::rules::StandardForm;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::watch::{Lease, Progress, Ticker, Watch};
@@ -39,6 +39,8 @@ pub struct Survey {
     pub games: GameList,
     /// The files that they came from, which are never written over.
     pub inputs: Vec<PathBuf>,
+    /// Tables to go on from, and folders of them. They are copied, and stay as they are.
+    pub tables: Vec<PathBuf>,
     /// When to give up on a game. Until then it is computed until its period is proved.
     pub budget: Budget,
     /// Whether to seek the periods of wins and losses, and not of nim-values.
@@ -76,11 +78,14 @@ impl Survey {
     ) -> Result<Findings> {
         let (watch, note): (_, Arc<Listener>) = (settings.watch(), Arc::new(note));
         let Share { head, rows, mut jobs, sets, _lease } = self.share(watch)?;
-        let Self { games, inputs, budget, .. } = self;
+        let Self { games, inputs, mut tables, budget, .. } = self;
         drop(games);
         watch.lease(LEAST_FOR_GAMES, "this survey")?;
 
+        tables.extend(folder.is_dir().then(|| folder.to_owned()));
+        let tables = other_tables::tables_in(&tables)?;
         let mut folder = Folder::open(folder, (head, rows), &inputs, watch, &*note)?;
+        other_tables::take_up(&tables, &folder.work(), &jobs, settings, &*note)?;
         resume(&mut folder, &mut jobs, &sets)?;
         if folder.head.shard.is_none() && !folder.head.outcomes {
             other_tables::take_in(&folder.work(), &mut folder.rows, &jobs, settings, &*note)?;

@@ -1,6 +1,7 @@
 //! Giving the families their turns, on as many threads as there are slots.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -14,6 +15,7 @@ use super::row::{Row, Status};
 use super::tracker::{Tracker, on_threads};
 use super::turn::Turn;
 use crate::error::{Error, ErrorKind, Result};
+use crate::run::score;
 use crate::settings::Settings;
 
 /// Under a total time, a turn doubles its game's time. It takes at least this, or a sixty-fourth of
@@ -63,6 +65,10 @@ impl<'a> Schedule<'a> {
     /// Works until every job is done or the observer asks to stop.
     pub fn work_on(&self, jobs: &mut [Job]) {
         self.tracker.count(jobs.iter().filter(|job| job.task(self.budget).is_none()).count());
+        if self.budget.time.is_some() {
+            let owed = jobs.iter().map(|job| job.time_owed(self.budget));
+            self.tracker.owe(owed.fold(Duration::ZERO, Duration::saturating_add), self.slots);
+        }
         // The order of the long work is known only once every family has rows.
         self.in_parallel(jobs, |task| task != Task::Extend);
         self.in_parallel(jobs, |_| true);
@@ -129,6 +135,7 @@ impl<'a> Schedule<'a> {
 
     /// Lets `job` work in `held` slots, and decides what follows from the outcome.
     fn give_turn(&self, job: &mut Job, task: Task, held: usize) {
+        let owed = job.time_owed(self.budget);
         // Nothing that befalls one family reaches the others.
         let outcome = catch_unwind(AssertUnwindSafe(|| self.take_turn(job, task, held)));
         match outcome.unwrap_or_else(|_| Err(Error::internal("the computation panicked"))) {
@@ -147,8 +154,24 @@ impl<'a> Schedule<'a> {
             }
         }
         job.read_standing(&self.tracker.rows());
+        if task == Task::Extend && job.wants_score(self.budget) && self.task(job).is_some() {
+            self.score(job, held);
+        }
+        self.tracker.repay(owed.saturating_sub(job.time_owed(self.budget)));
         self.tracker.show(&job.standard.brief(), None);
         self.tracker.count(job.task(self.budget).is_none().into());
+    }
+
+    /// Finds the score of `job`. If a limit prevents that, its share goes by its rare heaps.
+    fn score(&self, job: &mut Job, held: usize) {
+        let (tracker, time) = (self.tracker.clone(), self.tracker.time_left());
+        let watch = self.settings.watch().share(self.slot_bytes * held as u64).with_time(time);
+        let settings = self.settings.watched(watch).threads(1).on_progress(move |_| {
+            tracker.count(0);
+            if tracker.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        (job.effort.score, job.is_scored) = (score(&job.standard, &settings).unwrap_or(None), true);
+        self.tracker.record(&Entry::new(job.standard.to_string(), job.effort, Vec::new()));
     }
 
     /// Computes, and records what was reached even if the turn then failed.

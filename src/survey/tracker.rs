@@ -31,6 +31,15 @@ pub(super) struct Tracker {
     /// What befell the first game that failed.
     failure: Mutex<Option<Error>>,
     clock: Option<Clock>,
+    debt: Mutex<Option<Debt>>,
+}
+
+/// The time that the games may still take, if each has a time of its own.
+struct Debt {
+    owed: Duration,
+    /// When a turn last ended, and how many games run at once.
+    since: Instant,
+    slots: usize,
 }
 
 /// The account of a total time.
@@ -86,6 +95,7 @@ impl Tracker {
             fault: None.into(),
             failure: None.into(),
             clock,
+            debt: None.into(),
         }
     }
 
@@ -98,6 +108,27 @@ impl Tracker {
         let clock = self.clock.as_ref()?;
         let spent = Duration::try_from_secs_f64(clock.spent().total_seconds);
         Some(clock.total.saturating_sub(spent.unwrap_or_default()))
+    }
+
+    /// Notes that the games may take this long in all, with so many running at once.
+    pub fn owe(&self, owed: Duration, slots: usize) {
+        *locked(&self.debt) = Some(Debt { owed, since: Instant::now(), slots });
+    }
+
+    /// Notes that a turn has used this much of that, or made it needless.
+    pub fn repay(&self, time: Duration) {
+        if let Some(debt) = &mut *locked(&self.debt) {
+            (debt.owed, debt.since) = (debt.owed.saturating_sub(time), Instant::now());
+        }
+    }
+
+    /// About the longest that a timed survey may still take, with so many standard forms `done`.
+    fn time_to_end(&self, done: usize) -> Option<Duration> {
+        let by_games = locked(&self.debt).as_ref().map(|debt| {
+            let at_once = self.total.saturating_sub(done).clamp(1, debt.slots);
+            (debt.owed / at_once as u32).saturating_sub(debt.since.elapsed())
+        });
+        by_games.into_iter().chain(self.time_left()).min()
     }
 
     pub fn is_late(&self) -> bool {
@@ -127,6 +158,7 @@ impl Tracker {
             running.iter().map(|(game, heaps)| format!("{game} at heap {heaps}")).collect();
         let (done, activity) = (self.done.fetch_add(more, Relaxed) + more, games.join(", "));
         let progress = Progress::new(done as u64, "standard forms", &activity);
+        let progress = Progress { time_left: self.time_to_end(done), ..progress };
         if self.watch.look(progress.of(self.total as u64)).is_err() {
             self.stopped.store(true, Relaxed);
         }

@@ -17,10 +17,8 @@ use crate::period::Verdict;
 use crate::run::Run;
 use crate::settings::Settings;
 use crate::table::EventKind;
+use crate::tuning::SMALL_DEPTH;
 use crate::watch::Progress;
-
-/// The depth of a survey's small windows. A game that needs more deepens its own.
-const SMALL_DEPTH: u64 = 1 << 16;
 
 pub(super) struct Turn<'a> {
     pub job: &'a Job,
@@ -135,7 +133,8 @@ impl Turn<'_> {
                 tracker.show(&name, Some(progress.done));
                 if task == Task::Extend && stopwatch.is_due() {
                     let seconds = before.seconds + stopwatch.elapsed().as_secs_f64();
-                    let effort = Effort { heaps: before.heaps.max(progress.done), seconds };
+                    let effort =
+                        Effort { heaps: before.heaps.max(progress.done), seconds, ..before };
                     tracker.record(&Entry::new(code.clone(), effort, Vec::new()));
                 }
             }

@@ -16,7 +16,7 @@ use super::pages::{Fault, Pages};
 use super::writer::{Writer, read_start};
 use super::{disk, map};
 use crate::error::{Error, Remedy, Result};
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::values::{Packed, Values};
 use crate::watch::Watch;
 
@@ -152,7 +152,7 @@ impl TableFile {
     ///
     /// The file may be of an older format, or still be open in a writer that was taken for dead.
     pub fn is_current(&self) -> bool {
-        self.header.version == format::VERSION
+        self.header.version >= format::VERSION
             && self.writer().is_ok_and(|writer| !writer.may_have_rival())
     }
 
@@ -191,6 +191,13 @@ impl TableFile {
         let (stored, named) = (self.game()?.brief(), game.brief());
         let problem = format!("this table holds the game {stored}, not {named}");
         Err(self.unusable(problem).with_remedy(Remedy::AnotherFile))
+    }
+
+    /// This table, if it is one of `game` or of a cousin.
+    pub fn serving(self, game: &Game) -> Result<Self> {
+        let form = |game: &Game| StandardForm::of(game).game;
+        let is_cousin = self.game().is_ok_and(|own| own != *game && form(&own) == form(game));
+        if is_cousin { Ok(self) } else { self.of_game(game) }
     }
 
     pub fn notes_mut(&mut self) -> &mut Notes {

@@ -4,6 +4,8 @@ use super::sums::{self, Sums};
 
 const MAGIC: &[u8; 8] = b"SPRAGUE\0";
 pub(crate) const VERSION: u32 = 2;
+/// The version of a window that leaves out values and hashes, for its reader to regenerate.
+const PACKED_VERSION: u32 = 3;
 
 /// The bytes in each of the two copies of the header.
 pub(super) const COPY: usize = 4096;
@@ -44,6 +46,8 @@ pub(crate) struct Notes {
     /// Heaps a second, lately.
     pub rate: u64,
     pub proved: Option<Proved>,
+    /// Whether the window has been packed. It may have gone on since.
+    pub is_packed: bool,
 }
 
 /// One checkpoint: how much of the file counts, and its checksums.
@@ -111,7 +115,11 @@ impl Header {
 
     /// The version to write. Values alone are laid out as in version 1, which more programs read.
     pub fn least_version(&self) -> u32 {
-        if self.log_len == 0 && self.journal_len == 0 { 1 } else { VERSION }
+        match (self.log_len, self.journal_len) {
+            (0, 0) => 1,
+            (_, 1..) if self.notes.is_packed => PACKED_VERSION,
+            _ => VERSION,
+        }
     }
 
     /// Where the log is.
@@ -135,7 +143,7 @@ impl Header {
     pub fn encode(&self) -> [u8; COPY] {
         let mut bytes = [0; COPY];
         let mut put = |at: usize, field: &[u8]| bytes[at..][..field.len()].copy_from_slice(field);
-        let Notes { depth, milliseconds, rate, ref proved } = self.notes;
+        let Notes { depth, milliseconds, rate, ref proved, .. } = self.notes;
         put(0, MAGIC);
         put(8, bytemuck::bytes_of(&[self.version, self.width as u32]));
         put(16, bytemuck::bytes_of(&[self.heaps(), self.offset(0)]));
@@ -157,7 +165,7 @@ impl Header {
     /// Reads the first sound copy in `start`, the first bytes of a file.
     pub fn decode(start: &[u8]) -> Result<Self, Unreadable> {
         let sound = start.chunks_exact(COPY).take(2).find_map(Self::decode_copy);
-        if start.starts_with(MAGIC) && start.len() >= 12 && u32_at(start, 8) > VERSION {
+        if start.starts_with(MAGIC) && start.len() >= 12 && u32_at(start, 8) > PACKED_VERSION {
             // Beside a sound second copy, a version that fails the checksum is only damage.
             if sound.is_none() || has_its_crc(start) {
                 return Err(Unreadable::Newer(u32_at(start, 8)));
@@ -169,7 +177,7 @@ impl Header {
     fn decode_copy(bytes: &[u8]) -> Option<Self> {
         let word = |at: usize| bytemuck::pod_read_unaligned::<u64>(&bytes[at..at + 8]);
         let sound = bytes.starts_with(MAGIC)
-            && (1..=VERSION).contains(&u32_at(bytes, 8))
+            && (1..=PACKED_VERSION).contains(&u32_at(bytes, 8))
             && has_its_crc(bytes);
         let (width, heaps, block, journal_len) = (u32_at(bytes, 12), word(16), word(40), word(48));
         let sensible = matches!(width, 1 | 2 | 4)
@@ -196,6 +204,7 @@ impl Header {
                 milliseconds: word(64),
                 rate: word(72),
                 proved: Some(proved).filter(|proved| proved.period > 0),
+                is_packed: u32_at(bytes, 8) == PACKED_VERSION,
             },
         })
     }

@@ -28,3 +28,4 @@ pub(crate) use map::is_ignored;
 pub(crate) use salvage::Salvaged;
 pub(crate) use scan::Piece;
 pub(crate) use store::{Replacement, Table};
+pub(crate) use write::Successor;

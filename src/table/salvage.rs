@@ -80,7 +80,7 @@ impl Salvaged {
             }
         }
         if let Some(named) = named {
-            file = file.of_game(named)?;
+            file = file.serving(named)?;
         }
         Ok(Self { file, game, has_lost_header: decoded.is_err(), has_damaged_rules })
     }

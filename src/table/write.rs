@@ -15,7 +15,7 @@ use super::pages::Pages;
 use super::writer::read_start;
 use crate::error::{ErrorKind, Result};
 use crate::values::{Packed, Values};
-use crate::watch::Watch;
+use crate::watch::{Progress, Watch};
 
 /// Values are written in pieces of about this many, which stay in the cache until then.
 const PIECE: usize = 1 << 17;
@@ -105,7 +105,59 @@ impl NewFile {
     }
 }
 
-/// Starts a table at `path`, unless something is there. An empty file counts as nothing.
+/// Whether nothing is at `path`. An empty file counts as nothing.
+fn is_absent(path: &Path) -> Result<bool> {
+    match path.metadata() {
+        Ok(file) => Ok(file.is_file() && file.len() == 0),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(true),
+        Err(error) => Err(failed("open", path)(error)),
+    }
+}
+
+/// Takes the lock of `path`, if nothing is there or `may_replace` passes.
+fn lock_to_replace(
+    path: &Path,
+    may_replace: impl Fn() -> Result<()>,
+    watch: &Watch,
+) -> Result<Lock> {
+    let check = || if is_absent(path)? { Ok(()) } else { may_replace() };
+    check()?;
+    let lock = Lock::acquire(path, watch)?.ok_or_else(|| busy(path))?;
+    // Another run may have come first.
+    check().map(|()| lock)
+}
+
+/// A whole table being written from another. Dropping it changes nothing.
+pub(crate) struct Successor {
+    new: NewFile,
+    lock: Lock,
+}
+
+impl Successor {
+    /// Starts one for `path`. If a file is there, `may_replace` must pass.
+    pub fn begin(
+        path: &Path,
+        rules: &str,
+        width: usize,
+        log: Vec<u8>,
+        may_replace: impl Fn() -> Result<()>,
+        watch: &Watch,
+    ) -> Result<Self> {
+        let lock = lock_to_replace(path, may_replace, watch)?;
+        Ok(Self { new: NewFile::new(lock.draft()?, path, rules, width, log)?, lock })
+    }
+
+    pub fn append(&mut self, values: Values<'_>) -> Result<()> {
+        self.new.append(values)
+    }
+
+    /// Ends the table, and puts it in its place in one step.
+    pub fn publish(mut self, notes: Notes, journal: &[Entry<'_>]) -> Result<()> {
+        self.lock.publish(self.new.finish(notes, journal)?.0).map(drop)
+    }
+}
+
+/// Starts a table at `path`, unless something is there.
 pub(super) fn create(
     path: &Path,
     rules: &str,
@@ -113,17 +165,12 @@ pub(super) fn create(
     log: Vec<u8>,
     watch: &Watch,
 ) -> Result<()> {
-    let is_absent = || match path.metadata() {
-        Ok(file) => Ok(file.is_file() && file.len() == 0),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(true),
-        Err(error) => Err(failed("open", path)(error)),
-    };
-    if !is_absent()? {
+    if !is_absent(path)? {
         return Ok(());
     }
     let lock = Lock::acquire(path, watch)?;
     // Another run may have come first.
-    if is_absent()? {
+    if is_absent(path)? {
         let mut lock = lock.ok_or_else(|| busy(path))?;
         let new = NewFile::new(lock.draft()?, path, rules, width, log)?;
         lock.publish(new.finish(Notes::default(), &[])?.0)?;
@@ -135,6 +182,27 @@ impl TableFile {
     /// Starts a table at `path`, unless something is there. An empty file counts as nothing.
     pub fn create_if_absent(path: &Path, rules: &str, watch: &Watch) -> Result<()> {
         create(path, rules, 1, Vec::new(), watch)
+    }
+
+    /// Copies this checkpoint to `path` in one step. If a file is there, `may_replace` must pass.
+    pub fn copy_to(
+        &self,
+        path: &Path,
+        may_replace: impl Fn() -> Result<()>,
+        watch: &Watch,
+    ) -> Result<()> {
+        let mut lock = lock_to_replace(path, may_replace, watch)?;
+        let mut sink =
+            Sink { draft: lock.draft()?, path: path.into(), allowance: Allowance::default() };
+        sink.put()(&self.header.encode().repeat(2), 0)?;
+        let (mut piece, end) = (vec![0; PIECE], self.header.end());
+        for offset in (RULES as u64..end).step_by(PIECE) {
+            watch.look(Progress::new(offset, "bytes", "copying a table").of(end))?;
+            piece.truncate((end - offset) as usize);
+            map::read_at(&self.file, &mut piece, offset).map_err(failed("read", &self.path))?;
+            sink.put()(&piece, offset)?;
+        }
+        lock.publish(sink.draft).map(drop)
     }
 
     /// Readies a table just opened for writing, by mending a torn copy of its header.

@@ -94,7 +94,8 @@ impl Watch {
     /// Tells the observer how far the work has come. It fails if that breaks, or the time is up.
     pub fn look(&self, progress: Progress<'_>) -> Result<()> {
         if let Some(observer) = &self.observer {
-            let progress = Progress { time_left: self.time_left(), ..progress };
+            let progress =
+                Progress { time_left: progress.time_left.or(self.time_left()), ..progress };
             if observer.lock().unwrap_or_else(PoisonError::into_inner)(progress).is_break() {
                 return Err(Error::stopped());
             }

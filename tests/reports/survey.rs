@@ -24,7 +24,8 @@ fn found(patterns: &[&str], last: u64) -> Vec<Row> {
     let mut games = GameList::default();
     patterns.iter().for_each(|pattern| games.add(pattern).unwrap());
     let budget = Budget { limit: Some(last), ..Budget::default() };
-    let survey = Survey { games, inputs: Vec::new(), budget, outcomes: false, shard: None };
+    let (inputs, tables) = Default::default();
+    let survey = Survey { games, inputs, tables, budget, outcomes: false, shard: None };
     survey.run(Folder::new().0.path(), &Settings::default(), |_| {}).unwrap().rows().collect()
 }
 

@@ -82,7 +82,7 @@ fn a_wrong_value_under_a_right_checksum_is_found_by_one_shard() {
 #[test]
 fn other_files_are_refused_and_left_alone() {
     let mut newer = FULL.to_vec();
-    newer[8] = 3;
+    newer[8] = 4;
     reseal(&mut newer);
     let half_newer = [&newer[..4096], &FULL[4096..]].concat();
     let cases = [

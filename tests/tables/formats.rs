@@ -1,7 +1,8 @@
 //! Stored tables that hold a log of events, or are about to need one, still open and go on.
 //!
 //! Each was made by `sprague run CODE -n LAST --table FILE --window --depth 64`, those of format 1
-//! by release 0.1.0. Never make them again: they stand for what users have on their disks.
+//! by release 0.1.0, and that of format 3 was then packed.
+//! Never make them again: they stand for what users have on their disks.
 
 use std::fs;
 
@@ -68,6 +69,12 @@ fn a_window_of_format_1_goes_on_past_a_late_rare_heap() {
 fn a_window_of_format_2_keeps_its_deep_witness() {
     let held = resume(include_bytes!("window-v2.sprague"), 2, "0.174", [10_500, 30_000], DEEP);
     assert_eq!(held, [window(true), window(true)]);
+}
+
+#[test]
+fn a_packed_window_goes_on_past_a_deep_witness() {
+    let held = resume(include_bytes!("packed-v3.sprague"), 3, "0.174", [10_000, 30_000], DEEP);
+    assert_eq!(held, [window(false), window(true)]);
 }
 
 #[test]

@@ -3,9 +3,12 @@
 #![cfg(feature = "cli")]
 
 mod bytes;
+#[cfg(target_os = "linux")]
+mod census;
 mod checks;
 #[path = "../common/mod.rs"]
 mod common;
+mod cousins;
 #[cfg(unix)]
 mod crashes;
 mod damage;
@@ -13,6 +16,7 @@ mod formats;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod locks;
 mod meddling;
+mod packs;
 mod repairs;
 mod reports;
 mod windows;

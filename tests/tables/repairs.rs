@@ -76,9 +76,11 @@ fn a_proof_outlives_a_flipped_bit_in_any_kind_of_entry() {
     let before = info();
     *bytes.last_mut().unwrap() ^= 1;
     fs::write(&path, &bytes).unwrap();
-    follow_advice(&path, &["--full"]);
-    // The proof is noticed at the end of a slice of work, so the last heap may differ.
+    assert_eq!(follow_advice(&path, &["--full"])["heaps_lost"], 0);
+    // A run may pass the heap of its proof by a slice of work. The period gives those heaps again.
     assert!(before[1].is_string() && info()[1] == before[1]);
+    let stats = json(&["stats", "--table", &path, "-n", &before[0].to_string()]);
+    assert_eq!(stats["histogram"], before[2]);
     let before = info();
 
     let mut bytes = fs::read(&path).unwrap();
@@ -104,6 +106,22 @@ fn a_proof_outlives_a_flipped_bit_in_any_kind_of_entry() {
     let mut bytes = sound.clone();
     (bytes[20], bytes[4096 + 50], bytes[START + 50]) = (9, 9, 99);
     assert_restored(&bytes, &sound, "both headers and the first values");
+}
+
+#[test]
+fn an_open_window_regains_every_heap_of_its_last_checkpoint() {
+    let (_folder, path) = scratch();
+    // A few more heaps are added to the journal, which then has their state only once.
+    for last in ["60000", "61000"] {
+        stdout(&["run", "0.106", "-n", last, "--table", &path, "--window", "--depth", "64"]);
+    }
+    let bound = || json(&["period", "--table", &path, "-n", "61000"])["lower_bound"].take();
+    let (before, mut bytes) = (bound(), fs::read(&path).unwrap());
+    *bytes.last_mut().unwrap() ^= 1;
+    fs::write(&path, bytes).unwrap();
+    assert_eq!(follow_advice(&path, &["--full"])["heaps_lost"], 0);
+    assert_undisturbed("0.106", &path, 61_000);
+    assert_eq!(bound(), before);
 }
 
 #[test]

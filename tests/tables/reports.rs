@@ -89,3 +89,26 @@ fn a_search_that_runs_out_of_memory_gives_what_it_found_and_fails() {
     assert!(found["stopped"] == "memory" && found["heaps_computed"].as_u64() > Some(0), "{found}");
     assert!(ended.code == Some(2) && ended.stderr.contains("--memory"), "{}", ended.stderr);
 }
+
+#[test]
+fn the_outlook_slows_unless_each_heap_costs_the_same() {
+    let outlook = |code, last| {
+        let (_folder, path) = scratch();
+        json(&["run", code, "-n", last, "--table", &path]);
+        let info = json(&["info", "--table", &path]);
+        let [day, month] = ["day", "month"].map(|key| info["outlook"][key].as_f64());
+        (day.zip(month).map(|(day, month)| month / day), info["score"].as_u64())
+    };
+    let (dense, sparse) = (outlook("0.06", "5000"), outlook("0.106", "1e6"));
+    assert!((dense.0.unwrap() - 30f64.sqrt()).abs() < 0.1 && dense.1.is_none(), "{dense:?}");
+    assert!((sparse.0.unwrap() - 30.0).abs() < 0.1 && sparse.1.is_some(), "{sparse:?}");
+    assert_eq!(outlook("kayles", "1000"), (None, None));
+}
+
+#[test]
+fn the_score_ranks_a_period_of_2e8_before_one_of_8e11() {
+    let scores = json(&["score", "0.104", "0.106", "0.06", "0.56", "nim"])["scores"].take();
+    let score = |place: usize| scores[place]["score"].as_u64();
+    assert!(score(0).unwrap() + 20 < score(1).unwrap(), "{scores}");
+    assert_eq!([score(2), score(3), score(4)], [None; 3]);
+}

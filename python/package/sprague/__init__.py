@@ -13,7 +13,7 @@ Long calls stop at Ctrl-C, and take `time` and `progress`, a function of the wor
 """
 
 from ._answer import Answer
-from ._game import Game
+from ._game import Game, pack
 from ._hackenbush import Edge, Hackenbush
 from ._native import VERSION as _VERSION
 from ._native import DamagedTableError, LimitError, TableError
@@ -46,6 +46,7 @@ __all__ = [
     "Thermograph",
     "Value",
     "evaluate",
+    "pack",
     "play",
     "survey",
 ]

@@ -29,6 +29,16 @@ from ._rule_game import Rule, RuleGame
 from ._session import Session
 
 
+def pack(
+    table: Path, output: Path, *, time: float | None = None, progress: Progress = None
+) -> None:
+    """Writes `table` to `output` as a small table, which can still be checked and taken further.
+
+    An existing `output` must be a packed table of the same game that has come no further.
+    """
+    _native.pack(full_path(table), full_path(output), limits(time, progress))
+
+
 def _code_of(game: str | Iterable[Whole]) -> str:
     if isinstance(game, str):
         return game

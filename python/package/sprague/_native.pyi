@@ -23,6 +23,7 @@ __all__ = [
     "describe",
     "evaluate",
     "genus",
+    "pack",
     "play",
     "quotient",
     "subtraction_game",
@@ -84,6 +85,7 @@ class Ruleset:
 
 def describe(text: str) -> tuple[str, str | None]: ...
 def table_game(path: str) -> str: ...
+def pack(table: str, output: str, limits: _Limits) -> None: ...
 def subtraction_game(moves: Iterable[int]) -> str: ...
 def play(
     heaps: list[tuple[_Fields, int]], rest: int | None, most: int, limits: _Limits

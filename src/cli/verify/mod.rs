@@ -100,16 +100,8 @@ fn check_table(args: &Args, path: &Path, global: &Global, out: &mut Out) -> Resu
     let (settings, shard) = (args.settings(global), args.shard.unwrap_or(Shard::WHOLE));
     let started = Instant::now();
     let game = args.game.as_ref().map(|text| global.game(text)).transpose()?;
-    // `Run::open` would check the game, but it makes a new table of an empty file.
-    let verified = match Run::load(path, &settings) {
-        Ok(mut run) => match game.filter(|game| game != run.game()) {
-            Some(game) => {
-                let (stored, named) = (run.game().brief(), game.brief());
-                let problem = format!("this table holds the game {stored}, not {named}");
-                return Err(Error::table(path, problem));
-            }
-            None => run.verify_share(shard)?,
-        },
+    let verified = match Run::load_for(game.as_ref(), path, &settings) {
+        Ok(mut run) => run.verify_share(shard)?,
         Err(limit) if limit.cuts_short() => Verified::cut_off(String::new(), shard, limit),
         Err(error) => return Err(error),
     };

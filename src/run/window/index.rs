@@ -138,6 +138,7 @@ pub(super) struct Suspect {
 pub(super) struct Index {
     reach: u64,
     /// For each landmark, the hashes of the states before it and before the heaps that follow it.
+    /// A packed table leaves them out, and they are regenerated before the next probe.
     landmarks: BTreeMap<u64, Vec<u64>>,
     sketch: Sketch,
     /// Landmarks stand at the multiples of this.
@@ -147,6 +148,8 @@ pub(super) struct Index {
     probed: u64,
     /// Ascending. Their values have not been compared yet.
     suspects: VecDeque<Suspect>,
+    /// A lower bound that was proved before the table was packed, by landmarks that may be gone.
+    pub earlier_bound: u64,
     rolling: Option<Rolling>,
     _lease: Lease,
 }
@@ -163,6 +166,7 @@ impl Index {
             since: 0,
             probed: reach.next_multiple_of(STRIDE),
             suspects: VecDeque::new(),
+            earlier_bound: 0,
             rolling: None,
             _lease: watch.lease(8 * words, "the window's search for a period")?,
         })
@@ -244,13 +248,32 @@ impl Index {
     /// Doubles the spacing until a run of `len` heaps has few enough landmarks.
     pub fn space_for(&mut self, len: u64) {
         if len > self.spacing.saturating_mul(tuning::MOST_LANDMARKS) {
-            self.spacing = len.div_ceil(tuning::MOST_LANDMARKS).next_power_of_two();
-            self.landmarks.retain(|heap, _| heap.is_multiple_of(self.spacing));
-            self.sketch.0.clear();
-            for hashes in self.landmarks.values() {
-                self.sketch.add(hashes);
-            }
+            self.set_spacing(len.div_ceil(tuning::MOST_LANDMARKS).next_power_of_two());
         }
+    }
+
+    fn set_spacing(&mut self, spacing: u64) {
+        self.spacing = spacing;
+        self.landmarks.retain(|heap, _| heap.is_multiple_of(spacing));
+        self.sketch.0.clear();
+        for hashes in self.landmarks.values() {
+            self.sketch.add(hashes);
+        }
+    }
+
+    pub fn spacing(&self) -> u64 {
+        self.spacing
+    }
+
+    /// Keeps only the places of the landmarks at multiples of `spacing`, which is no less than before.
+    pub fn thin(&mut self, spacing: u64) {
+        self.landmarks.values_mut().for_each(Vec::clear);
+        self.set_spacing(spacing);
+    }
+
+    /// A landmark whose hashes are still to be regenerated.
+    pub fn first_blank(&self) -> Option<u64> {
+        self.landmarks().find(|(_, hashes)| hashes.is_empty()).map(|(heap, _)| heap)
     }
 
     /// Whether a landmark belongs at `heap`. Its state must hold no rare heap.
@@ -318,7 +341,7 @@ impl Index {
         for heap in landmarks.chain([cleared]) {
             (before, gap) = (heap, gap.max(heap - before));
         }
-        cleared.saturating_sub((self.reach + gap).max(self.since + STRIDE))
+        cleared.saturating_sub((self.reach + gap).max(self.since + STRIDE)).max(self.earlier_bound)
     }
 }
 

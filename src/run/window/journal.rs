@@ -102,7 +102,8 @@ impl Contents {
             }
             LANDMARK => {
                 let heap = input.number()?;
-                let hashes = (input.0.len() as u64 == 8 * STRIDE).then_some(input.0)?;
+                let hashes =
+                    [0, 8 * STRIDE].contains(&(input.0.len() as u64)).then_some(input.0)?;
                 self.landmarks.insert(heap, bytemuck::pod_collect_to_vec(hashes));
             }
             _ => return None,
@@ -164,7 +165,7 @@ impl<'a> Parts<'a> {
         entries
     }
 
-    fn state(self) -> Vec<u8> {
+    pub fn state(self) -> Vec<u8> {
         let Self { past, depth, search, tally, log } = self;
         let (mut out, mask, places) =
             (Encoder::default(), past.sparse().mask, past.snapshots().places());
@@ -179,6 +180,7 @@ impl<'a> Parts<'a> {
         search.index().encode(&mut out);
         log.encode(&mut out);
         tally.encode(&mut out);
+        out.numbers(Some(search.index().earlier_bound).filter(|&bound| bound > 0));
         out.0
     }
 }
@@ -266,6 +268,7 @@ pub(super) fn restore(store: &mut Store, contents: Contents) -> Result<Option<Re
     let Some(tally) = Tally::decode(input, len, store.watch())? else { return Ok(None) };
 
     index.restore(landmarks);
+    index.earlier_bound = input.below(len + 1).unwrap_or(0);
     snapshots.retain(|&end, _| end <= len);
     let pins =
         if let Stage::Located(found) = stage { pins(found, size.reach).into() } else { Vec::new() };
@@ -299,11 +302,12 @@ impl Head {
             (2, preperiod, period @ 1..) => Stage::Located(Period { period, preperiod, saltus: 0 }),
             _ => return None,
         };
-        let depth = if is_current { input.below(prefix)? } else { prefix.checked_sub(1)? };
+        let depth = if is_current { input.below(len)? } else { prefix.checked_sub(1)? };
         Some(Self { is_current, len, mask, began, spacing, stage, depth })
     }
 
-    /// Whether a window of this size, with so many values in its table, could have written it.
+    /// Whether a window of this size, with so many values in its table, could have written it. A packed
+    /// table may have fewer than the depth.
     fn suits(&self, size: WindowSize, prefix: u64) -> bool {
         let Self { len, spacing, .. } = *self;
         let stage_fits = match self.stage {
@@ -317,6 +321,6 @@ impl Head {
             && is_spaced
             && is_long
             && size.depth > 0
-            && (size.prefix()..=len).contains(&prefix)
+            && (size.reach + 1..=len).contains(&prefix)
     }
 }

@@ -14,7 +14,7 @@
 
 use serde::Serialize;
 
-use super::index::Index;
+use super::index::{Index, STRIDE};
 use super::journal::{self, Contents, Journaled, Parts, Restored};
 use super::past::{Cursor, Past};
 use super::search::{Search, Stage};
@@ -25,10 +25,10 @@ use crate::error::{Error, Result};
 use crate::period::{Period, Verdict};
 use crate::run::store::{Fetch, Store};
 use crate::stats::Tally;
-use crate::table::{Encoder, Entry, Event, EventKind, Log, Replacement, TableFile};
+use crate::table::{Encoder, Entry, Event, EventKind, HEADER_BYTES, Log, Replacement, TableFile};
 use crate::tuning;
 use crate::values::{Batch, Packed, Values, width_for};
-use crate::watch::size;
+use crate::watch::{Lease, size};
 
 /// What a window run keeps.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -160,6 +160,16 @@ impl Window {
     /// A number that preperiod + period cannot be below.
     pub fn lower_bound(&self) -> u64 {
         self.search.index().lower_bound()
+    }
+
+    /// The values of the whole prefix, if the table is packed and has only the first of them.
+    pub fn regenerated_prefix(&self, store: &mut Store) -> Result<Option<(Vec<u16>, Lease)>> {
+        let heaps = self.size().prefix();
+        if heaps <= store.len() {
+            return Ok(None);
+        }
+        let lease = store.watch().lease(2 * heaps, "the first values of a packed table")?;
+        Ok(Some((self.past.recall(store, 0..heaps)?.cells, lease)))
     }
 
     /// Whether the snapshots bear out the located period, if there is one.
@@ -360,6 +370,51 @@ impl Window {
     /// The entries of a whole journal.
     pub fn journal(&self) -> Vec<Entry<'_>> {
         self.parts().whole()
+    }
+
+    /// Drops all that a packed table leaves out, but keeps the lower `bound` that it has proved. Gives
+    /// the number of first values that such a table holds.
+    pub fn thin(&mut self, store: &mut Store, bound: Option<u64>) -> Result<u64> {
+        // A window that has just been folded has not yet looked at the states that came again.
+        if self.search.index().first_suspect().is_some() {
+            self.search.go_on(store, &mut self.past, &self.log)?;
+        }
+        self.search.index_mut().earlier_bound = bound.unwrap_or(0);
+        let (len, reach) = (self.len(), self.size().reach);
+        let (prefix, width) =
+            (store.len().min(2 * reach + STRIDE), width_for(self.tally.largest()) as u64);
+        let states: u64 = self.packed_states() * self.parts().state().len() as u64;
+        // Each snapshot comes with its frame and a landmark's. Five more are the anchor and the pins.
+        let bytes = |snapshots| {
+            HEADER_BYTES + prefix * width + states + (snapshots + 5) * (reach * width + 64)
+        };
+
+        // A long state has few snapshots, and beside them the landmarks are small.
+        let thins_landmarks = reach <= tuning::SNAPSHOT_VALUES as u64 / tuning::MOST_LANDMARKS;
+        let mut spacing = self.past.snapshots().places().spacing;
+        if thins_landmarks {
+            spacing = spacing.max(self.search.index().spacing());
+        }
+        while len / spacing > tuning::PACKED_SNAPSHOTS
+            && bytes(len / spacing) > tuning::PACKED_BYTES
+        {
+            spacing *= 2;
+        }
+        self.past.thin(store, prefix, spacing)?;
+        if thins_landmarks {
+            self.search.index_mut().thin(spacing);
+        }
+        Ok(prefix)
+    }
+
+    /// How often a packed table has the state: twice like any other, if that leaves room.
+    fn packed_states(&self) -> u64 {
+        if self.parts().state().len() as u64 <= tuning::PACKED_BYTES / 4 { 2 } else { 1 }
+    }
+
+    /// The entries of a packed table's journal, once the window is [thin](Self::thin).
+    pub fn packed_journal(&self) -> Vec<Entry<'_>> {
+        self.journal().split_off(2 - self.packed_states() as usize)
     }
 
     /// Brings the table's journal up to date. It is written afresh if more than `slack` bytes of it

@@ -188,6 +188,19 @@ impl Past {
         self.snapshots.set_prefix(prefix);
     }
 
+    /// Keeps only the snapshots that a table of `prefix` values needs at this `spacing`.
+    pub fn thin(&mut self, store: &mut Store, prefix: u64, spacing: u64) -> Result<()> {
+        self.stop_engine();
+        self.snapshots.set_prefix(prefix);
+        let (places, mut cursor) = (self.snapshots.places().clone(), Cursor::default());
+        let spaced = (1..=self.len / spacing).map(|count| count * spacing);
+        for end in spaced.chain([places.anchor]).chain(places.pins) {
+            self.regenerate(store, &mut cursor, end)?;
+        }
+        self.snapshots.set_spacing(spacing);
+        Ok(())
+    }
+
     /// Keeps snapshots at these heaps for good, in place of any that were pinned before.
     pub fn pin(&mut self, store: &mut Store, ends: &[u64]) -> Result<()> {
         self.snapshots.set_pins(ends.into());

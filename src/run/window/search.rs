@@ -98,7 +98,7 @@ impl Search {
     /// Goes as far as the heaps so far allow. A proof counts only if the table is still sound.
     pub fn go_on(&mut self, store: &mut Store, past: &mut Past, log: &Log) -> Result<()> {
         if self.stage == Stage::Unseen {
-            self.index_old_snapshots(store, past)?;
+            self.regenerate_landmarks(store, past)?;
             self.try_suspects(store, past)?;
         }
         if let Stage::Seen { end, shift } = self.stage {
@@ -116,15 +116,22 @@ impl Search {
         Ok(())
     }
 
-    /// A table of format 1 has no landmarks, so they are made from its snapshots before it goes on.
-    fn index_old_snapshots(&mut self, store: &mut Store, past: &Past) -> Result<()> {
-        if self.index.since() < past.len() {
-            return Ok(());
+    /// Makes the landmarks that a table lacks, before it goes on. A packed table has only their
+    /// places. One of format 1 has none, and gets them at its snapshots.
+    fn regenerate_landmarks(&mut self, store: &mut Store, past: &Past) -> Result<()> {
+        let mut add = |index: &mut Index, heap: u64| {
+            let values = past.recall(store, heap - past.size().reach..heap + STRIDE)?;
+            index.add(heap, &values.cells);
+            Result::<()>::Ok(())
+        };
+        while let Some(heap) = self.index.first_blank() {
+            add(&mut self.index, heap)?;
         }
-        for (end, _) in past.snapshots().all() {
-            if end + STRIDE <= past.len() && self.index.lacks(end) {
-                let values = past.recall(store, end - past.size().reach..end + STRIDE)?;
-                self.index.add(end, &values.cells);
+        if self.index.since() >= past.len() {
+            for (end, _) in past.snapshots().all() {
+                if end + STRIDE <= past.len() && self.index.lacks(end) {
+                    add(&mut self.index, end)?;
+                }
             }
         }
         Ok(())

@@ -91,9 +91,14 @@ impl Snapshots {
     /// Doubles the spacing until a run of `len` heaps has few enough.
     pub fn space_for(&mut self, len: u64) {
         while len > self.places.spacing.saturating_mul(self.most()) {
-            self.places.spacing *= 2;
-            self.sweep(0);
+            self.set_spacing(2 * self.places.spacing);
         }
+    }
+
+    /// Keeps only those at the multiples of a wider `spacing`, beside the anchor and the pins.
+    pub fn set_spacing(&mut self, spacing: u64) {
+        self.places.spacing = spacing;
+        self.sweep(0);
     }
 
     /// Drops the snapshots past heap `after` that stand in none of the places.
@@ -103,7 +108,7 @@ impl Snapshots {
         self.by_end.retain(|&end, _| end > self.prefix && (end <= after || serves(end)));
     }
 
-    /// Drops those that a longer prefix makes needless.
+    /// Takes another length of the prefix, and drops those that it makes needless.
     pub fn set_prefix(&mut self, prefix: u64) {
         self.prefix = prefix;
         self.sweep(0);

@@ -8,13 +8,12 @@ use std::path::Path;
 use super::verdict::FailedRow;
 use crate::error::{Error, Result};
 use crate::period::Period;
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::run::Run;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::family::table_in;
 use crate::survey::row::{Row, Status};
-use crate::survey::standard::StandardForm;
 use crate::verify::{
     Answers, Claim, Counts, Formula, PeriodClaim, Questions, Rarity, check_afresh, is_cousin,
     ordinary_heaps,

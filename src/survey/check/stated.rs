@@ -6,12 +6,11 @@ use serde_json::de::StrRead;
 
 use super::verdict::FailedRow;
 use crate::error::{Error, ErrorKind, Result};
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::survey::csv_rows::CsvRows;
 use crate::survey::json;
 use crate::survey::row::{Row, Status};
 use crate::survey::rows::Rows;
-use crate::survey::standard::StandardForm;
 use crate::survey::subsets::Longest;
 use crate::watch::Watch;
 

@@ -1,6 +1,6 @@
 //! The standard form of an octal game. `docs/surveys.md` proves the three rules used here.
 
-use crate::rules::Game;
+use super::game::Game;
 
 /// Longer codes stand for themselves: the rules take time cubic in the length.
 const MAX_DIGITS: usize = 128;

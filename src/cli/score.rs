@@ -1,0 +1,70 @@
+//! `sprague score`
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::options::Global;
+use super::output::{self, Out};
+use crate::error::{Error, Result};
+use crate::rules::{Game, StandardForm};
+use crate::run::score;
+use crate::survey::GameList;
+use crate::text::file::Text;
+
+/// Guess which open games will reach a period soonest; this is a heuristic, and lower is sooner
+#[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  sprague score 0.104 0.106 0.1156
+  sprague score '0.1??' > scores.csv
+
+The output is CSV. A game gets no score unless it is an octal game with at most 128 rare heaps and no \
+period in its first 2^22 heaps.")]
+pub struct Args {
+    /// Games, patterns in which ? is any octal digit, or files that list them; - is standard input
+    #[arg(value_name = "PATTERN", required = true)]
+    patterns: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Scores {
+    scores: Vec<Scored>,
+}
+
+#[derive(Serialize)]
+struct Scored {
+    game: String,
+    score: Option<u32>,
+}
+
+pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
+    let settings = global.settings();
+    let mut list = GameList::new(&settings);
+    for text in &args.patterns {
+        if text == "-" || Path::new(text).is_file() && text.parse::<Game>().is_err() {
+            list.add_file(&Text::read(Path::new(text), global.encoding, &settings)?)?;
+        } else {
+            list.add(text)?;
+        }
+    }
+    if let Some((text, reason)) = list.unreadable().next() {
+        return Err(Error::input(format!("cannot score `{text}`: {reason}")));
+    }
+    let (mut by_form, mut scores) = (HashMap::new(), Vec::new());
+    for game in list.games() {
+        let form = StandardForm::of(game).game;
+        let score =
+            by_form.get(&form).map_or_else(|| score(&form, &settings), |&known| Ok(known))?;
+        by_form.insert(form, score);
+        scores.push(Scored { game: game.to_string(), score });
+    }
+    if global.json {
+        return output::json(out, &Scores { scores });
+    }
+    let mut table = csv::Writer::from_writer(out);
+    for row in scores {
+        table.serialize(row).map_err(|error| Error::output(error.into()))?;
+    }
+    Ok(table.flush()?)
+}
