@@ -30,7 +30,7 @@ sample() {
         !(game in rare) { rare[game] = $column["rare_heaps"] }
         $column["status"] != "none" { solved[game] }
         END { for (game in rare) if (length(game) == 6 && !(game in solved)) print rare[game], game }
-    ' results/census-?.csv | sort -n |
+    ' results/atlas.csv | sort -n |
         awk '{ game[NR] = $2 } END { for (i = 0; i < 40; i++) print game[1 + int((i + 0.5) * NR / 40)] }'
 }
 

@@ -5,6 +5,7 @@
 
 mod answer;
 mod array;
+mod atlas;
 mod error;
 mod limits;
 mod listing;
@@ -22,6 +23,8 @@ use pyo3::prelude::*;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use crate::atlas::{about, identify};
     #[pymodule_export]
     use crate::error::{DamagedTableError, LimitError, TableError};
     #[pymodule_export]

@@ -138,7 +138,8 @@ fn commands(game: &Game, row: &Row) -> Vec<String> {
     let code = game.brief();
     let is_plain = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".,:".contains(&byte));
     let code = if is_plain { code } else { format!("'{code}'") };
-    let heaps = row.heaps_computed.unwrap_or(0);
+    let lap = row.period.unwrap_or(0).saturating_add(row.preperiod.unwrap_or(0));
+    let heaps = row.heaps_computed.unwrap_or(lap);
     let window = if heaps >= WINDOW_HEAPS && game.splitting().is_some() { " --window" } else { "" };
     let last = match row.status {
         Status::Pending => return vec![format!("sprague period {code}")],

@@ -34,9 +34,16 @@ pub(super) fn read_entries<'a>(
         if ticker.is_due(256) {
             watch.look(Progress::new(ticker.steps() / 256, "rows", "reading"))?;
         }
-        Entry::read(row, &file, source)?.map(&mut visit).transpose()?;
+        let game = row.game.clone();
+        let visited = Entry::read(row, &file, source)?.map_or(Ok(()), &mut visit);
+        visited.map_err(|error| about_row(error, &game))?;
     }
     Ok(file)
+}
+
+/// Names the `game` of the row at fault as its source has it, if a row is at fault.
+pub(super) fn about_row(error: Error, game: &str) -> Error {
+    if error.cuts_short() { error } else { error.about(format_args!("the row of {game}")) }
 }
 
 /// The built-in entry of a standard form. Only its own line is parsed.
@@ -99,16 +106,9 @@ impl Catalogue {
     /// Fails if `entry` and the catalogue cannot both be true.
     pub fn agree_with(&self, entry: &Entry) -> Result<()> {
         let row = &entry.row;
-        let Some(problem) = self.get(&row.game).and_then(|old| old.row.contradiction(row)) else {
-            return Ok(());
-        };
-        let cousin = row.shortest_cousin.iter().find(|cousin| **cousin != row.game);
-        let cousin =
-            cousin.map(|cousin| format!(", the standard form of {cousin},")).unwrap_or_default();
-        Err(Error::mismatch(format!(
-            "two rows of {}{cousin} contradict each other: {problem}",
-            row.game
-        )))
+        let problem = self.get(&row.game).and_then(|old| row.contradiction(&old.row));
+        let refusal = |problem| format!("it contradicts another row of {}: {problem}", row.game);
+        problem.map_or(Ok(()), |problem| Err(Error::mismatch(refusal(problem))))
     }
 
     /// Adds an entry, or improves the one of its game.

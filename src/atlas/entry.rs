@@ -190,6 +190,8 @@ impl Entry {
         }
         if new.row.extent() > old.row.extent() {
             self.source.clone_from(&new.source);
+        } else if new.row.extent() == old.row.extent() {
+            self.row.note = old.row.note.clone().or(new.row.note.clone());
         }
         let bound = old.row.lower_bound.max(new.row.lower_bound);
         self.row.lower_bound = bound.filter(|_| self.row.status != Status::Proved);

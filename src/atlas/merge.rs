@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::catalogue::{BUILT_IN, Catalogue, is_beside, read_entries};
+use super::catalogue::{BUILT_IN, Catalogue, about_row, is_beside, read_entries};
 use super::check::{Check, Cover};
 use super::entry::{Entry, OURS};
 use super::page;
@@ -99,7 +99,7 @@ impl Merge<'_> {
         for entry in gathered.new.entries() {
             let game = &entry.row.game;
             let old = catalogue.get(game).cloned();
-            catalogue.add(entry.clone())?;
+            catalogue.add(entry.clone()).map_err(|error| about_row(error, game))?;
             merged.added += usize::from(old.is_none());
             merged.improved += usize::from(old.is_some() && old.as_ref() != catalogue.get(game));
             if entry.row.status == Status::Proved
@@ -146,7 +146,12 @@ impl Merge<'_> {
             }
             gathered.add(entry)
         };
-        let mut add_row = |row: Row| Entry::of(row, self.credit)?.map_or(Ok(()), &mut add);
+        let mut add_row = |row: Row| {
+            let game = row.game.clone();
+            Entry::of(row, self.credit)?
+                .map_or(Ok(()), &mut add)
+                .map_err(|error| about_row(error, &game))
+        };
         match kind {
             Stored::Journal if self.check.is_some() && is_in_folder => return Ok(()),
             Stored::Journal => read_journal(file, watch, |row| {

@@ -21,7 +21,13 @@ fn rare_zeros(row: &Row, form: &StandardForm) -> Vec<u64> {
 /// What the `row` of a game says of its standard `form`.
 pub(super) fn to_standard(row: Row, form: &StandardForm) -> Row {
     let (code, shift) = (form.game.to_string(), form.shift);
-    let shortest_cousin = Some(shortest_cousin(&row.game, &code));
+    let found = shortest_cousin(&row.game, &code);
+    // A catalogue may know one that is not sought, such as 4!.0 for 0.36!.
+    let is_better = |cousin: &String| {
+        let is_cousin = |game| StandardForm::of(&game).game == form.game;
+        cousin.len() < found.len() && Game::from_stored(cousin).is_ok_and(is_cousin)
+    };
+    let shortest_cousin = row.shortest_cousin.clone().filter(is_better).or(Some(found));
     let pending = Row { shortest_cousin, ..Row::pending(code.clone(), code, 0) };
     if row.status != Status::Proved && row.heaps_computed <= Some(shift) {
         return Row { lower_bound: row.lower_bound, ..pending };

@@ -38,7 +38,9 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
     }
     writeln!(out, "{}: {}", game.title(), verdict(&about))?;
     if about.recorded {
-        writeln!(out, "This is as the atlas has it. Nothing was computed or proved just now.")?;
+        writeln!(out, "This is what the atlas records. Nothing was computed or proved just now.")?;
+    } else if args.atlas.is_none() {
+        writeln!(out, "The atlas has the octal games of up to five digits, and their cousins.")?;
     }
     for (label, text) in facts(&about) {
         if let Some(text) = text {
@@ -74,11 +76,12 @@ fn facts(about: &About) -> [(&'static str, Option<String>); 13] {
     });
     let heaps = grouped(about.checked_heaps);
     let checked = match about.checked.as_deref() {
-        None => "not by the independent checker".into(),
+        None => "not yet by the independent checker".into(),
         Some("all") => "in full, by the independent checker".into(),
         Some("part") => format!("{heaps} of the heaps, by the independent checker"),
         Some(shares) => format!("{heaps} of the heaps, by the independent checker: {shares}"),
     };
+    let scope = if about.status == "proved" { ", on which the proof rests" } else { "" };
     let score = about.score.filter(|_| about.status != "proved");
     [
         (
@@ -87,8 +90,11 @@ fn facts(about: &About) -> [(&'static str, Option<String>); 13] {
                 .lower_bound
                 .map(|bound| format!("any period has preperiod + period >= {}", grouped(bound))),
         ),
-        ("heaps", about.heaps_computed.map(grouped)),
-        ("largest value", largest(about.max_value, about.max_heap)),
+        ("heaps", about.heaps_computed.map(|heaps| grouped(heaps) + scope)),
+        (
+            "largest value",
+            largest(about.max_value.filter(|_| about.saltus <= Some(0)), about.max_heap),
+        ),
         ("rare heaps", rare(about.rare_heaps, about.last_rare_heap)),
         (
             "score",

@@ -112,6 +112,8 @@ enum Format {
     Markdown,
     Csv,
     Latex,
+    /// Only the numbers of rows
+    Summary,
 }
 
 fn status(name: String) -> Result<Status, serde_json::Error> {
@@ -204,6 +206,7 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
         None | Some(Format::Markdown) => Ok(table.markdown(out)?),
         Some(Format::Csv) => Ok(table.csv(out)?),
         Some(Format::Latex) => Ok(table.latex(out)?),
+        Some(Format::Summary) => count(&table, out),
     }
 }
 
@@ -275,8 +278,8 @@ fn games(
     Ok(list)
 }
 
-fn summarise(findings: &Findings, out: &mut Out) -> Result<()> {
-    let counts = findings.counts();
+fn count(table: &Table<'_>, out: &mut Out) -> Result<()> {
+    let counts = table.counts();
     let (games, forms) =
         (counted(counts.games, "game"), counted(counts.standard_forms, "standard form"));
     write!(out, "{games} in {forms}")?;
@@ -300,6 +303,11 @@ fn summarise(findings: &Findings, out: &mut Out) -> Result<()> {
             counted(counts.earlier, "game")
         )?;
     }
+    Ok(())
+}
+
+fn summarise(findings: &Findings, out: &mut Out) -> Result<()> {
+    count(&Table::of(findings), out)?;
     for range in findings.longest().chunk_by(|a, b| a.within == b.within) {
         writeln!(
             out,

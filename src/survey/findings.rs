@@ -143,10 +143,10 @@ impl Findings {
         json::write(&self.head, &self.rows, out)
     }
 
-    /// How many rows there are of each kind.
-    pub(crate) fn counts(&self) -> Counts {
+    /// How many of some `rows`, each with its place, there are of each kind.
+    pub(super) fn counts(&self, rows: impl Iterator<Item = (usize, Row)>) -> Counts {
         let (mut counts, mut forms) = (Counts::default(), FxHashSet::default());
-        for (place, row) in self.rows().enumerate() {
+        for (place, row) in rows {
             let is_asked = place < self.head.asked();
             counts.games += 1;
             counts.earlier += usize::from(!is_asked);

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use super::columns::{COLUMNS, Cell, CsvWriter, columns};
-use super::findings::Findings;
+use super::findings::{Counts, Findings};
 use super::row::Row;
 use super::subsets::Longest;
 use crate::error::{Error, Result};
@@ -101,7 +101,9 @@ pub(crate) struct Table<'a> {
 }
 
 /// A column in print: its title, `l` or `r` for the side, and the text of the row at a place.
-struct Printed<'a>(String, char, Box<dyn Fn(usize, &Row) -> String + 'a>);
+struct Printed<'a>(String, char, TextOfRow<'a>);
+
+type TextOfRow<'a> = Box<dyn Fn(usize, &Row) -> String + 'a>;
 
 impl<'a> Table<'a> {
     pub fn of(findings: &'a Findings) -> Self {
@@ -114,6 +116,10 @@ impl<'a> Table<'a> {
         let count = self.places.as_ref().map_or(rows.len(), |places| places.len());
         let place = |number: usize| self.places.as_ref().map_or(number, |places| places[number]);
         (0..count).map(place).map(|place| (place, rows.get(place)))
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.findings.counts(self.rows())
     }
 
     fn fields(&self) -> Vec<Field> {

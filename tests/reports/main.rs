@@ -5,8 +5,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod atlas;
 mod bfile;
 mod compare;
+mod identify;
 mod plot;
 mod sets;
 mod stats;
@@ -14,6 +16,7 @@ mod subsets;
 mod survey;
 mod survey_checks;
 mod survey_folders;
+mod survey_views;
 mod values;
 
 use tempfile::TempDir;

@@ -13,6 +13,7 @@ Long calls stop at Ctrl-C, and take `time` and `progress`, a function of the wor
 """
 
 from ._answer import Answer
+from ._atlas import About, Identified, Match, about, identify
 from ._game import Game, pack
 from ._hackenbush import Edge, Hackenbush
 from ._native import VERSION as _VERSION
@@ -27,6 +28,7 @@ from ._value import Thermograph, Value, evaluate
 __version__: str = _VERSION
 
 __all__ = [
+    "About",
     "Analysis",
     "Answer",
     "DamagedTableError",
@@ -34,7 +36,9 @@ __all__ = [
     "Game",
     "Hackenbush",
     "HeapSet",
+    "Identified",
     "LimitError",
+    "Match",
     "Move",
     "Period",
     "Quotient",
@@ -45,7 +49,9 @@ __all__ = [
     "TableError",
     "Thermograph",
     "Value",
+    "about",
     "evaluate",
+    "identify",
     "pack",
     "play",
     "survey",

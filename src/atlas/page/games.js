@@ -1,4 +1,4 @@
-// The rules of octal games, as src/survey/standard.rs and src/atlas/shift.rs have them.
+// The rules of octal games, as src/rules/standard.rs and src/atlas/shift.rs have them.
 // A game is the list of its digits, from the one before the point.
 
 const [WHOLE, ONE, TWO] = [1, 2, 4];
@@ -63,7 +63,7 @@ function cousinsOf(form) {
 /** What the `row` of a standard form says of a cousin that has `shift` more zeros. */
 function shifted(row, shift) {
   if (!shift) return row;
-  const digits = digitsOf(row.game), later = (heap) => heap == null ? null : heap + shift;
+  const digits = digitsOf(row.game.replaceAll("!", "")), later = (heap) => heap == null ? null : heap + shift;
   let preperiod = later(row.preperiod);
   if (row.preperiod === 0) {
     // The zeros may fit the period.

@@ -12,7 +12,8 @@ use super::catalogue::{Catalogue, OTHER_GAMES};
 use super::entry::Entry;
 use crate::error::{Error, Result};
 use crate::output::Target;
-use crate::rules::NAMED;
+use crate::rules::{Game, NAMED, StandardForm};
+use crate::survey::ShortCode;
 use crate::watch::Watch;
 
 /// It has a comment in the place of each of the style, the data and the script.
@@ -23,6 +24,9 @@ const MARK: &str = r#"<meta name="generator" content="sprague atlas">"#;
 
 /// Columns that say nothing in a catalogue.
 const LEFT_OUT: [&str; 3] = ["standard_form", "shift", "game_as_text"];
+
+/// From so many rows on, the page says how many codes they stand for.
+const CENSUS: usize = 1000;
 
 /// The page at `path`, unless some other file is there.
 pub(super) fn target(path: &Path) -> Result<Target> {
@@ -50,7 +54,7 @@ pub(super) fn write(catalogue: &Catalogue, watch: &Watch, out: &mut dyn Write) -
                 "/* games */" => copy(include_str!("games.js"), out)?,
                 "/* plots */" => copy(include_str!("plots.js"), out)?,
                 "/* script */" => copy(include_str!("script.js"), out)?,
-                "/* data */" => data(&catalogue.entries(), &others, out)?,
+                "/* data */" => data(catalogue, &others, out)?,
                 _ => writeln!(out, "{line}")?,
             }
         }
@@ -65,11 +69,19 @@ fn copy(text: &str, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// An entry to a line, so that a change to a few makes a small difference.
-fn data(entries: &[&Entry], others: &[&Entry], out: &mut dyn Write) -> io::Result<()> {
+fn data(catalogue: &Catalogue, others: &[&Entry], out: &mut dyn Write) -> io::Result<()> {
+    let entries = catalogue.entries();
     let is_kept = |title: &&str| !LEFT_OUT.contains(title);
     let titles: Vec<_> = Entry::titles().filter(is_kept).collect();
-    write!(out, "{{\"columns\":{},\n\"names\":{}", json(&titles)?, json(&NAMED)?)?;
-    for (key, entries) in [("others", others), ("rows", entries)] {
+    let names = NAMED.iter().filter_map(|&(name, code, spellings)| {
+        let form = StandardForm::of(&Game::from_stored(code).ok()?);
+        Some((name, code, spellings, form.game.to_string(), form.shift))
+    });
+    let (titles, names) = (json(&titles)?, json(&Vec::from_iter(names))?);
+    let has_row = |code: &ShortCode| catalogue.get(&code.standard().0).is_some();
+    let codes = json(&(entries.len() >= CENSUS).then(|| ShortCode::all().filter(has_row).count()))?;
+    write!(out, "{{\"codes\":{codes},\n\"columns\":{titles},\n\"names\":{names}")?;
+    for (key, entries) in [("others", others), ("rows", &entries)] {
         write!(out, ",\n\"{key}\":[")?;
         for (place, entry) in entries.iter().enumerate() {
             let cells = Entry::titles().zip(entry.cells()).filter(|(title, _)| is_kept(title));

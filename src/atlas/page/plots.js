@@ -60,17 +60,19 @@ function plotGames(canvas, all, shown, chosen) {
   }
   pen.globalAlpha = 1;
 
-  // The chosen game is named, and so are the highest, as far as their names have room.
-  const marked = chosen && isPlotted(chosen) ? [point(chosen)] : [], named = [];
-  const highest = [...points].sort((a, b) => a.y - b.y).slice(0, 8);
-  [pen.fillStyle, pen.lineJoin] = [colour("ink"), "round"];
+  // The chosen game is named, and so are the highest, where a name hides no point and no other name.
+  const marked = chosen && isPlotted(chosen) ? [point(chosen)] : [], taken = [...points];
+  const highest = points.filter(({ row }) => row !== chosen).sort((a, b) => a.y - b.y).slice(0, 12);
+  Object.assign(pen, { fillStyle: colour("ink"), strokeStyle: colour("paper"), lineJoin: "round", lineWidth: 4, textAlign: "center" });
   for (const { row, x, y } of [...marked, ...highest]) {
-    if (named.some((other) => Math.abs(other.x - x) < 60 && Math.abs(other.y - y) < 14)) continue;
-    named.push({ x, y });
-    const side = x > canvas.clientWidth - 90 ? 1 : x < 100 ? -1 : row === chosen ? -1 : 1, at = [row.shortest_cousin, x - 9 * side, y - 7];
-    [pen.textAlign, pen.strokeStyle, pen.lineWidth] = [side > 0 ? "right" : "left", colour("paper"), 4];
-    pen.strokeText(...at);
-    pen.fillText(...at);
+    const half = pen.measureText(row.shortest_cousin).width / 2, gap = row === chosen ? 10 : 5;
+    const spots = [[x - half - gap, y], [x + half + gap, y], [x, y - gap - 6]].filter(([x]) => x - half > 38 && x + half < canvas.clientWidth);
+    const isFree = ([x, y]) => taken.every((other) => Math.abs(other.x - x) > half + (other.half ?? 2) || Math.abs(other.y - y) > (other.half ? 12 : 8));
+    const spot = spots.find(isFree) ?? (row === chosen && spots.at(-1));
+    if (!spot) continue;
+    taken.push({ x: spot[0], y: spot[1], half });
+    pen.strokeText(row.shortest_cousin, ...spot);
+    pen.fillText(row.shortest_cousin, ...spot);
   }
   for (const { x, y } of marked) {
     [pen.strokeStyle, pen.lineWidth] = [colour("ink"), 1.5];

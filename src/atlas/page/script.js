@@ -25,10 +25,11 @@ const [rows, others] = [data.rows, data.others].map((list) => list.map((cells) =
 const rowOf = new Map([...rows, ...others].map((row) => [row.game, row]));
 const nameOf = new Map(data.names.map(([name, code]) => [code, name]));
 // The name under which a family is best known.
-const familyName = new Map([...data.names].reverse().map(([name, code]) => [formOf(code).form, name]));
+const familyName = new Map([...data.names].reverse().map(([name, code, , form]) => [form, [name, code]]));
 
 function formOf(code) {
-  return digitsOf(code) ? standardForm(digitsOf(code)) : { form: code, shift: 0 };
+  const [, , , form = code, shift = 0] = data.names.find((named) => named[1] === code) ?? [];
+  return digitsOf(code) ? standardForm(digitsOf(code)) : { form, shift };
 }
 
 /** The code that a reader means, or null. */
@@ -36,8 +37,9 @@ function codeOf(text) {
   const typed = text.replace(/\s/g, ""), plain = typed.toLowerCase().replace(/[-_'’‘`]/g, "");
   const code = typed.replace(/^([04]?)[,·•d](?=[0-7]+$)/, "$1.").replace(/^\./, "0.").replace(/^4\.$/, "4.0");
   if (digitsOf(code)) return spell(digitsOf(code));
-  if (rowOf.has(code)) return code;
-  if (/^a\d{6}$/.test(plain)) return [...rowOf.values()].find((row) => row.oeis?.includes(plain.toUpperCase()))?.game ?? null;
+  if (rowOf.has(code) || nameOf.has(code)) return code;
+  const listed = /^a\d{6}$/.test(plain) && [...rowOf.values()].find((row) => row.oeis?.includes(plain.toUpperCase()));
+  if (listed) return listed.game;
   const named = (fits) => data.names.find(([, , spellings]) => spellings.some(fits))?.[1];
   return named((spelling) => spelling === plain) ?? named((spelling) => plain.length > 2 && spelling.startsWith(plain)) ?? null;
 }
@@ -49,7 +51,7 @@ function verdict(row) {
   return [
     element("b", { className: "open" }, "Open:"),
     ...row.period ? [" the values suggest, but do not prove, ", ...period] : [" no period was found. "],
-    ...row.lower_bound ? ["Any period has preperiod + period ≥ ", strong(row.lower_bound), "."] : [],
+    ...row.lower_bound ? ["Any period has preperiod + period\u00a0≥\u00a0", strong(row.lower_bound), "."] : [],
   ];
 }
 
@@ -66,11 +68,11 @@ const reach = (heaps) => heaps == null ? null : 2 ** Math.round(Math.log2(heaps)
 function computed(row) {
   const share = `${grouped(row.checked_heaps)} of the heaps`;
   return facts(
-    ["heaps", grouped(row.heaps_computed) || null],
-    ["largest value", largest(row.max_value, row.max_heap)],
+    ["heaps", row.heaps_computed && grouped(row.heaps_computed) + (row.solved ? ", on which the proof rests" : "")],
+    ["largest value", row.saltus ? null : largest(row.max_value, row.max_heap)],
     ["rare heaps", rare(row.rare_heaps, row.last_rare_heap)],
     ["score", row.solved || row.score == null ? null : `${row.score} (a heuristic)`],
-    ["checked", { all: "in full", part: share, null: "not by a second program" }[row.checked] ?? `${share}: ${row.checked}`],
+    ["checked", { all: "in full", part: share, null: "not yet" }[row.checked] ?? `${share}: ${row.checked}`],
     ["source", row.source + (row.source === row.published_by ? "; proved again here" : "")],
     ["note", row.note],
   );
@@ -96,9 +98,10 @@ function published(row) {
 /** The commands that compute a row again, as src/atlas/about.rs gives them. */
 function commands(code, row) {
   const game = /^[\w.,:]+$/.test(code) ? code : `'${code}'`;
-  if (!row || row.solved && row.heaps_computed <= 2 ** 17) return `sprague period ${game}`;
-  const last = row.solved ? "" : ` -n ${row.heaps_computed - 1}`;
-  const window = row.heaps_computed >= 2 ** 24 && /^[\d.!]*[4-7]/.test(code) ? " --window" : "";
+  const heaps = row?.heaps_computed ?? row?.size;
+  if (!row || row.solved && heaps <= 2 ** 17) return `sprague period ${game}`;
+  const last = row.solved ? "" : ` -n ${heaps - 1}`;
+  const window = heaps >= 2 ** 24 && /^[\d.!]*[4-7]/.test(code) ? " --window" : "";
   return `sprague run ${game}${last} --table T${window}\nsprague verify --table T --full`;
 }
 
@@ -156,7 +159,10 @@ function showGame(text) {
 const number = (key) => ({ key: (row) => row[key] == null ? null : Number(row[key]), cell: (row) => grouped(row[key]) });
 const proved = (key) => ({ key: (row) => row.solved ? Number(row[key]) : null, cell: (row) => row.solved ? grouped(row[key]) : "" });
 const words = (key, cell = key) => ({ className: "words", key, cell });
-const alias = (row) => [row.shortest_cousin !== row.game && `cousin of ${row.shortest_cousin}`, familyName.get(row.game)].filter(Boolean).join(", ");
+const alias = (row) => {
+  const [name, code = row.shortest_cousin] = familyName.get(row.game) ?? [];
+  return code === row.game ? name : `cousin of ${name ?? code}`;
+};
 const columns = [
   { title: "standard form", ...words((row) => row.game, (row) => [link(row.game), alias(row) ? element("small", {}, alias(row)) : null]) },
   { title: "status", ...words((row) => row.solved, (row) => element("span", { className: row.solved ? "solved" : "open" }, row.solved ? "solved" : "open")) },
@@ -167,7 +173,7 @@ const columns = [
   { title: "largest value", ...number("max_value") },
   { title: "score", ...number("score") },
   { title: "published", ...words((row) => row.published_period ? "period" : row.published_heaps ? "heaps" : null) },
-];
+].filter(({ key }, place) => place < 3 || rows.some((row) => key(row) != null));
 let order = { column: columns[2], sign: -1 }, shown = rows, length = PAGE, points = [];
 
 /** Keeps the rows that pass the filters, in order. Empty cells come last. */
@@ -199,6 +205,7 @@ function draw() {
 }
 
 function drawPlots() {
+  $("wide").hidden = $("rows").offsetWidth <= $("count").offsetWidth + 1;
   points = plotGames($("plot"), rows, shown, chosen);
   drawValues();
 }
@@ -265,6 +272,7 @@ addEventListener("resize", drawPlots);
 matchMedia("(prefers-color-scheme: dark)").onchange = drawPlots;
 
 const solvedCount = rows.filter((row) => row.solved).length;
-$("totals").textContent = `${grouped(rows.length)} standard forms: ${grouped(solvedCount)} have a proved period, and ${grouped(rows.length - solvedCount)} are open.`;
+$("totals").textContent = (data.codes ? `${grouped(data.codes)} codes of up to five digits, in ` : "")
+  + `${grouped(rows.length)} standard forms. ${grouped(solvedCount)} of those have a proved period, and ${grouped(rows.length - solvedCount)} are open.`;
 choose();
 follow();

@@ -313,7 +313,16 @@ impl Cousins {
                 if standard.splitting().is_some() && self.heaps_to_prove() > heaps {
                     run.keep_window(None)?;
                 }
-                (run.period(Some(last))?.proved(), run)
+                let mut found = run.period(Some(last))?.proved();
+                // A catalogue's row may have the bound of a cousin's, which had as many more heaps as its
+                // shift. That is less than the length of the standard form.
+                let bound = self.members.iter().filter_map(|cousin| cousin.row.lower_bound).max();
+                if let Some(moves) = standard.splitting().filter(|_| found.is_none())
+                    && run.lower_bound(last)? < bound
+                {
+                    found = run.period(Some(last + moves.longest as u64))?.proved();
+                }
+                (found, run)
             }
         };
         let said = found.map(|Period { period, preperiod, saltus }| {

@@ -1,0 +1,295 @@
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::survey::table;
+use crate::{Folder, answer, common, printed, words};
+
+const RESULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results");
+
+/// Merges the sources in `line`, which lie in `folder`, into its atlas.csv.
+fn merge(line: &str, folder: &Folder) -> common::Ended {
+    let path = |word: &str| word.strip_prefix('@').map_or(word.into(), |name| folder.path(name));
+    let arguments: Vec<String> =
+        format!("atlas {line} --into @atlas.csv").split_whitespace().map(path).collect();
+    common::call(&Vec::from_iter(arguments.iter().map(String::as_str)))
+}
+
+fn merged(line: &str, folder: &Folder) -> String {
+    let ended = merge(line, folder);
+    assert_eq!(ended.code, Some(0), "{line}: {}", ended.stderr);
+    folder.read("atlas.csv")
+}
+
+fn rows(csv: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn about(game: &str, folder: &Folder) -> Value {
+    common::json(&["about", game, "--atlas", &folder.path("atlas.csv")])
+}
+
+fn committed(name: &str) -> Option<String> {
+    std::fs::read_to_string(Path::new(RESULTS).join(name))
+        .ok()
+        .map(|text| text.replace("\r\n", "\n"))
+}
+
+/// A published archive has the catalogue, but not its page.
+#[test]
+fn the_page_and_the_built_in_copy_are_those_of_the_catalogue() {
+    let (folder, catalogue) = (Folder::new(), committed("atlas.csv").unwrap());
+    let advice = "run `sprague atlas --into results/atlas.csv`";
+    assert!(merged("--built-in", &folder) == catalogue, "{advice}");
+    assert!(
+        committed("atlas.html").is_none_or(|page| page == folder.read("atlas.html")),
+        "{advice}"
+    );
+    assert!(folder.read("atlas.html").contains("{\"codes\":65536,"));
+    assert_eq!(rows(&catalogue).len(), 4855);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_findings_are_those_of_the_catalogue() {
+    if committed("README.md").is_some() {
+        let mut script = std::process::Command::new(format!("{RESULTS}/../scripts/findings.sh"));
+        let ended =
+            script.arg("--check").env("SPRAGUE", env!("CARGO_BIN_EXE_sprague")).output().unwrap();
+        let printed = String::from_utf8([ended.stdout, ended.stderr].concat()).unwrap();
+        assert!(ended.status.success(), "run scripts/findings.sh\n{printed}");
+    }
+}
+
+#[test]
+fn the_published_periods_are_proved_again() {
+    let (mut published, mut differing) = (rows(&committed("atlas.csv").unwrap()), Vec::new());
+    published.retain(|row| !row["published_period"].is_empty());
+    assert!(published.len() > 80);
+    for row in published {
+        assert_eq!((&*row["status"], &row["period"]), ("proved", &row["published_period"]));
+        let (game, preperiod) = (&row["published_game"], &row["published_preperiod"]);
+        if *preperiod != row["preperiod"]
+            && answer(&format!("about {game}"))["preperiod"]
+                != json!(preperiod.parse::<u64>().unwrap())
+        {
+            differing.push(game.clone());
+        }
+    }
+    assert_eq!(differing, ["4.404"]);
+}
+
+#[test]
+fn a_sample_of_the_catalogue_passes_the_checker() {
+    let show =
+        format!("survey --show {RESULTS}/atlas.csv --format csv --where heaps_computed<3000");
+    let all = printed(&show);
+    let sample: Vec<_> = all.lines().step_by(20).collect();
+    let folder = Folder::new();
+    let checked =
+        common::json(&["verify", "--survey", &folder.write("sample.csv", sample.join("\n"))]);
+    assert!(checked["ok"] == true && checked["rows"].as_u64() > Some(100), "{checked}");
+}
+
+#[test]
+fn a_cousin_gives_and_gets_the_figures_of_a_survey() {
+    const FIGURES: [&str; 8] = [
+        "status",
+        "period",
+        "preperiod",
+        "heaps_computed",
+        "max_value",
+        "max_heap",
+        "rare_heaps",
+        "last_rare_heap",
+    ];
+    // These have masks with parity, and zeros that fit the period.
+    let (folder, games) = (Folder::new(), "0.4 0.002 0.02 0.06 0.0026 0.6 0.024 4.404 grundy");
+    table(&format!("{games} --limit 700"), &folder);
+    let catalogue = merged("@survey.json", &folder);
+    assert!(
+        rows(&catalogue)
+            .iter()
+            .all(|row| row["game"] == row["standard_form"] && row["shift"] == "0")
+    );
+    for row in crate::survey::rows(&folder).as_array().unwrap() {
+        let about = about(row["game"].as_str().unwrap(), &folder);
+        assert_eq!(FIGURES.map(|key| &about[key]), FIGURES.map(|key| &row[key]), "{row}");
+        assert_eq!([&about["lower_bound"], &about["shift"]], [&row["lower_bound"], &row["shift"]]);
+    }
+    assert_eq!(common::json(&["verify", "--survey", &folder.path("atlas.csv")])["rows"], 9);
+    for source in ["@survey.csv", "@", "@work/survey.jsonl", "@atlas.csv", ""] {
+        assert_eq!(merged(source, &folder), catalogue, "{source}");
+    }
+}
+
+#[test]
+fn a_row_only_gets_better_in_any_order() {
+    let (near, far) = (Folder::new(), Folder::new());
+    table("0.6 0.137 0.77 --limit 100", &near);
+    table("0.37 0.137 --limit 1000", &far);
+    common::stdout(&words("run 0.6 -n 2000 --table", &[&near.path("table")]));
+    let sources = [near.path("survey.csv"), far.path(""), near.path("table")];
+    let results = [[0, 1, 2], [2, 1, 0], [1, 2, 0]].map(|order| {
+        let folder = Folder::new();
+        order.map(|source| merged(&sources[source], &folder))[2].clone()
+    });
+    assert!(results[0] == results[1] && results[1] == results[2]);
+    assert!(
+        results[0].contains("\n0.37,none,,,,2000,") && results[0].contains("\n0.137,proved,34,")
+    );
+    near.write("atlas.csv", &results[0]);
+    assert_eq!(common::json(&["verify", "--survey", &near.path("atlas.csv")])["rows"], 3);
+}
+
+#[test]
+fn the_surveys_of_earlier_releases_merge() {
+    let (folder, fixtures) = (Folder::new(), format!("{RESULTS}/../tests/reports/surveys"));
+    for name in ["v1-shard-1-of-2.json", "v2-shard-2-of-2.json", "v2.jsonl"] {
+        assert!(
+            merged(&format!("{fixtures}/{name}"), &Folder::new()).contains(",proved,"),
+            "{name}"
+        );
+        merged(&format!("{fixtures}/{name}"), &folder);
+    }
+    assert!(merge(&format!("{fixtures}/v3-outcomes.json"), &folder).stderr.contains("outcomes"));
+}
+
+#[test]
+fn a_contradiction_or_a_bad_row_changes_nothing() {
+    let folder = Folder::new();
+    table("0.137 0.6 --limit 500", &folder);
+    let before = merged("@", &folder);
+    let header = "game,status,period,preperiod,heaps_computed,lower_bound,max_value,max_heap";
+    for (row, code, message) in [
+        ("0.07,proved,34,52,,,,", 1, "0.07: it contradicts another row of 0.137"),
+        ("0.137,none,,,200,150,,", 1, "against a lower bound of 150"),
+        ("0.6,proved,7,100,,,,", 1, "period 7 from heap 99 against a lower bound"),
+        ("0.6,none,,,900,,3,7", 1, "largest value"),
+        ("0.137,none,,,9000,,20,8000", 1, "largest value"),
+        ("0.77,proved,12,,,,,", 2, "lacks the period"),
+        ("0.77,none,12,71,,,,", 2, "not the status"),
+        ("0.6,none,,,900,90000,,", 2, "lacks the heaps"),
+        (
+            "0.106,proved,3.28226E+11,4.65384E+11,,,,",
+            2,
+            "line 3: a spreadsheet has rounded its period",
+        ),
+        ("0.77,proved,12,7", 2, "4 cells"),
+        ("0.9x,none,,,9,,,", 2, "0.9x"),
+    ] {
+        folder.write("rows.csv", format!("{header}\n0.3,proved,2,0,,,,\n{row}\n"));
+        let ended = merge("@rows.csv", &folder);
+        assert!(
+            ended.code == Some(code) && ended.stderr.contains(message),
+            "{row}: {}",
+            ended.stderr
+        );
+        assert_eq!(folder.read("atlas.csv"), before);
+    }
+    folder.write("changed.json", folder.read("survey.json").replace("0.6", "0.06"));
+    assert_eq!((merge("@changed.json", &folder).code, folder.read("atlas.csv")), (Some(1), before));
+}
+
+#[test]
+fn nothing_but_a_catalogue_and_its_page_is_written_over() {
+    let folder = Folder::new();
+    let survey = table("0.77 --limit 500", &folder);
+    let catalogue = merged("@", &folder);
+    for (name, text) in [
+        ("atlas.csv", survey),
+        ("atlas.csv", "my notes".into()),
+        ("atlas.csv", catalogue.replace('\n', ",mine\n")),
+        ("atlas.csv", format!("# My own copy\n{catalogue}")),
+        ("atlas.html", "<p>My page".into()),
+    ] {
+        folder.write("atlas.csv", &catalogue);
+        folder.write(name, &text);
+        assert_eq!((merge("@", &folder).code, folder.read(name)), (Some(2), text));
+    }
+}
+
+#[test]
+fn published_figures_scores_and_credit_stand_beside_the_row() {
+    let folder = Folder::new();
+    table("0.6 0.137 --limit 500", &folder);
+    merged("@ --credit Ann", &folder);
+    let header = "game,score,oeis,published_by,published_heaps,published_period";
+    folder.write("far.csv", format!("{header}\n0.6,7,A046695,Bo,9000,\n0.07,,,Cy,,34\n"));
+    folder.write("near.csv", format!("{header}\n0.37,,A071433,Di,800,\n"));
+    merged("@far.csv @near.csv", &folder);
+    let (open, solved) = (about("0.37", &folder), about("0.4", &folder));
+    let keys = ["heaps_computed", "source", "score", "oeis"];
+    assert_eq!(json!(keys.map(|key| &open[key])), json!([500, "Ann", 7, ["A046695", "A071433"]]));
+    assert_eq!(
+        json!(["by", "game", "heaps"].map(|key| &open["published"][key])),
+        json!(["Bo", "0.6", 9000])
+    );
+    assert_eq!(solved["source"], "Cy");
+    folder.write("rows.csv", "game,published_heaps\n0.6,99999\n");
+    assert!(merge("@rows.csv", &folder).stderr.contains("credit"));
+}
+
+#[test]
+fn a_check_is_recorded_only_for_what_it_covered() {
+    let folder = Folder::new();
+    let state = |game: &str| {
+        json!(["checked", "checked_heaps"].map(|key| about(game, &folder)[key].clone()))
+    };
+    let run = |line: &str| common::stdout(&words(line, &["--table", &folder.path("table")]));
+    run("run 0.37 -n 1999");
+    merged("@table --check --shard 2/2", &folder);
+    let half = merged("@table --check --shard 2/2", &folder);
+    assert!(half.contains(",shares 2 of 2 in table "));
+    merged("@table --check --shard 1/2", &folder);
+    assert_eq!(state("0.37"), json!(["all", 2000]));
+    run("run 0.37 -n 2999");
+    merged("@table", &folder);
+    assert_eq!(state("0.37"), json!(["part", 2000]));
+
+    let header = "game,status,period,preperiod,heaps_computed";
+    folder.write("rows.csv", format!("{header}\n0.77,proved,12,70,168\n"));
+    assert!(merge("@rows.csv --check", &folder).stderr.contains("the row of 0.77"));
+    folder.write("rows.csv", format!("{header}\n0.77,proved,12,71,168\n"));
+    merged("@rows.csv --check", &folder);
+    assert_eq!(state("kayles"), json!(["all", 168]));
+}
+
+#[test]
+fn merges_side_by_side_lose_no_row() {
+    let folder = Folder::new();
+    std::thread::scope(|scope| {
+        for take in 1..=6 {
+            let folder = &folder;
+            folder.write(&format!("{take}.csv"), format!("game,score\nsub:{take},{take}\n"));
+            scope.spawn(move || merged(&format!("@{take}.csv"), folder));
+        }
+    });
+    assert_eq!(rows(&folder.read("atlas.csv")).len(), 6);
+}
+
+#[test]
+fn about_gives_a_record_and_never_a_proof() {
+    let about = answer("about 0.454");
+    let keys = ["standard_form", "shift", "status", "period", "preperiod", "lower_bound"];
+    assert_eq!(
+        json!(keys.map(|key| &about[key])),
+        json!(["0.1777", 1, "proved", 60_620_715, 160_949_019, null])
+    );
+    assert!(about["cousins"].as_array().unwrap().contains(&json!("0.476")));
+    assert!(printed("about 0.106").contains("Flammenkamp"));
+    assert!(printed("about 0.3154").contains("no published figure was found"));
+    assert_eq!(answer("about grundy")["status"], "none");
+    assert_eq!(answer("about sub:1,3")["status"], "unknown");
+
+    let searched = printed("period 0.106 -n 1000");
+    assert!(
+        searched.starts_with("0.106: no period found") && searched.contains("sprague about 0.106")
+    );
+    assert_eq!(answer("period 0.106 -n 1000")["status"], "none");
+    assert!(
+        !printed("period kayles").contains("atlas")
+            && !printed("period 0.1234567 -n 9").contains("atlas")
+    );
+}
