@@ -84,7 +84,7 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     }
     let depth = if notes.depth > 0 { notes.depth } else { window.size().depth };
     let notes = Notes { depth, is_packed: true, proved: proof_to_store(window.verdict()), ..notes };
-    write(store, heaps, Vec::new(), notes, &window.packed_journal())
+    write(store, heaps, Vec::new(), notes, &window.journal())
 }
 
 /// How far a run has come. A proof is further than any number of heaps.

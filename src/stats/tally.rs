@@ -32,7 +32,7 @@ struct Cell {
 #[derive(Debug)]
 pub(crate) struct Tally {
     cells: Vec<[Cell; 2]>,
-    /// The first `LISTED` heaps of each cell.
+    /// The first `LISTED` heaps of each cell, unless it has been [shortened](Self::shorten).
     lists: Vec<[Vec<u64>; 2]>,
     /// The next heap to count.
     heaps: u64,
@@ -194,7 +194,8 @@ impl Tally {
         for (value, side) in cells.filter(|&(value, side)| counts[value][side] > 0) {
             let (cell, list) =
                 (&mut self.cells[value][side ^ flip], &mut self.lists[value][side ^ flip]);
-            let listed = (LISTED - list.len()).min(counts[value][side] as usize);
+            let listed =
+                LISTED.saturating_sub(cell.count as usize).min(counts[value][side] as usize);
             at_width!(values, values => {
                 let heaps = || places(values, value, side).map(|place| self.heaps + place as u64);
                 self.list_bytes += append(list, heaps().take(listed));
@@ -213,13 +214,13 @@ impl Tally {
         for (value, parity) in (0..lap.cells.len()).flat_map(|value| [(value, 0), (value, 1)]) {
             let (once, cell) = (lap.cells[value][parity], &mut self.cells[value][parity]);
             if once.count > 0 {
+                let room = LISTED.saturating_sub(cell.count as usize);
                 cell.count += once.count * laps;
                 cell.last = once.last + (laps - 1) * length;
                 let heaps = &lap.lists[value][parity];
                 let later =
                     (0..laps).flat_map(|laps| heaps.iter().map(move |heap| heap + laps * length));
                 let list = &mut self.lists[value][parity];
-                let room = LISTED - list.len();
                 self.list_bytes += append(list, later.take(room));
             }
         }
@@ -249,7 +250,7 @@ impl Tally {
                 list.truncate(LISTED);
                 // The next zeros take the places of those that were dropped.
                 let mut next = list.last().map_or(0, |last| last + 1);
-                while (list.len() as u64) < cell.count.min(LISTED as u64) {
+                while value == 0 && (list.len() as u64) < cell.count.min(LISTED as u64) {
                     let batch = source.batch(next, (cell.last + 1 - next).min(tuning::BATCH))?;
                     let zeros =
                         (next..).zip(batch.iter()).filter(|&(h, v)| v == 0 && h % 2 == parity);
@@ -262,12 +263,22 @@ impl Tally {
         Ok(())
     }
 
+    /// Lists only the first heap of each cell that is too large to be rare under a mask which has at
+    /// most so many `rare` heaps. The zeros stay, so no figure changes.
+    pub fn shorten(&mut self, rare: u64) {
+        let cells = self.cells.iter().flatten().zip(self.lists.iter_mut().flatten()).skip(2);
+        for (_, list) in cells.filter(|(cell, _)| cell.count > rare.max(LISTED as u64)) {
+            list.truncate(1);
+        }
+    }
+
     pub fn encode(&self, out: &mut Encoder) {
         out.number(self.cells.len() as u64);
         for (cell, list) in self.cells.iter().flatten().zip(self.lists.iter().flatten()) {
             out.number(cell.count);
             out.number(cell.last);
             out.numbers((0..list.len()).map(|at| list[at] - list[..at].last().unwrap_or(&0)));
+            out.numbers(((list.len() as u64) < cell.count.min(LISTED as u64)).then_some(0));
         }
     }
 
@@ -288,7 +299,10 @@ impl Tally {
             total = total.checked_add(cell.count)?;
             for _ in 0..cell.count.min(LISTED as u64) {
                 let before = list.last().copied().unwrap_or(0);
-                self.list_bytes += append(list, [before + input.below(self.heaps - before)?]);
+                match input.below(self.heaps - before)? {
+                    0 if !list.is_empty() && cell.count > LISTED as u64 => break,
+                    distance => self.list_bytes += append(list, [before + distance]),
+                }
             }
         }
         Some(total)

@@ -118,7 +118,14 @@ fn check_tally(stored: &[[Cell; 2]], counted: &[[Cell; 2]]) -> Step {
             [0, 1]
                 .map(|parity| cells.get(value).map(|cells| &cells[parity]).filter(|c| c.count > 0))
         });
-        if stored != counted {
+        let agree = |parity: usize| match (stored[parity], counted[parity]) {
+            // A packed table lists only the first of a large cell's heaps.
+            (Some(stored), Some(counted)) if stored.first.len() == 1 => {
+                *stored == Cell { first: counted.first[..1].into(), ..*counted }
+            }
+            (stored, counted) => stored == counted,
+        };
+        if !(0..2).all(agree) {
             let problem =
                 format!("the stored statistics are wrong about the heaps of value {value}");
             return Err(Claim::Statistics.fails(problem).into());

@@ -55,6 +55,7 @@ fn the_first_values_of_a_deep_window_are_regenerated() {
     assert_eq!(heaps[0] + heaps[1], 900_001);
     stdout(&["run", "--table", &small, "-n", "1.1e6"]);
     assert_undisturbed("0.106", &small, 1_100_000);
+    stdout(&["verify", "--table", &small, "--full"]);
 }
 
 #[test]

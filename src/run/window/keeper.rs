@@ -383,7 +383,8 @@ impl Window {
         let (len, reach) = (self.len(), self.size().reach);
         let (prefix, width) =
             (store.len().min(2 * reach + STRIDE), width_for(self.tally.largest()) as u64);
-        let states: u64 = self.packed_states() * self.parts().state().len() as u64;
+        self.tally.shorten(self.sparse().rare.len() as u64 + 1);
+        let states = 2 * self.parts().state().len() as u64;
         // Each snapshot comes with its frame and a landmark's. Five more are the anchor and the pins.
         let bytes = |snapshots| {
             HEADER_BYTES + prefix * width + states + (snapshots + 5) * (reach * width + 64)
@@ -405,16 +406,6 @@ impl Window {
             self.search.index_mut().thin(spacing);
         }
         Ok(prefix)
-    }
-
-    /// How often a packed table has the state: twice like any other, if that leaves room.
-    fn packed_states(&self) -> u64 {
-        if self.parts().state().len() as u64 <= tuning::PACKED_BYTES / 4 { 2 } else { 1 }
-    }
-
-    /// The entries of a packed table's journal, once the window is [thin](Self::thin).
-    pub fn packed_journal(&self) -> Vec<Entry<'_>> {
-        self.journal().split_off(2 - self.packed_states() as usize)
     }
 
     /// Brings the table's journal up to date. It is written afresh if more than `slack` bytes of it
