@@ -154,6 +154,9 @@ compute() {
     fi
     add_scores
     keep_frontier
+    if [[ $OUT == results ]]; then
+        SPRAGUE=$SPRAGUE scripts/findings.sh
+    fi
 }
 
 # The standard forms of GAMES. A survey of heap 0 alone lists them.
@@ -166,6 +169,12 @@ ours() {
 tables=("$frontier"/*.sprague)
 if ((${#tables[@]})); then
     sprague atlas "${tables[@]}" --into "$atlas"
+fi
+# Others may have merged periods that the checker has not seen.
+if [[ -n $(show "$atlas" game --status proved --where checked= --where "heaps_computed<$FULL") ]]; then
+    "$SPRAGUE" survey --show "$atlas" --status proved --where checked= --where "heaps_computed<$FULL" \
+        --format csv >"$survey/new.csv"
+    sprague atlas "$survey/new.csv" --check --into "$atlas"
 fi
 conditions=('' 'rare_heaps<2000' 'rare_heaps<500' 'rare_heaps<=128' 'score<80' 'score<60')
 for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
