@@ -47,7 +47,7 @@ build() {
     mkdir -p "$archive/completions" "$archive/results"
     install "$scratch/wheel/$name.data/scripts/"* "$archive"
     cp -R README.md CHANGELOG.md CITATION.cff LICENSE-* python/LICENSE-DEPENDENCIES docs "$archive"
-    cp -R results/pictures "$archive/results"
+    cp -R results/*.{md,csv,html} results/pictures "$archive/results"
     "$archive/sprague" man --out "$archive/man/man1"
     for shell in bash:sprague.bash fish:sprague.fish zsh:_sprague powershell:_sprague.ps1; do
         "$archive/sprague" completions "${shell%:*}" >"$archive/completions/${shell#*:}"
