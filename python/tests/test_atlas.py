@@ -44,5 +44,5 @@ def test_a_slip_and_bad_terms():
     for terms in [[], [1, -1], [0.5], "1, x"]:
         with pytest.raises(ValueError):
             sprague.identify(terms)
-    with pytest.raises(sprague.LimitError):
+    with pytest.raises(TimeoutError):
         sprague.identify(KAYLES, time=0)

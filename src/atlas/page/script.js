@@ -134,7 +134,7 @@ function showGame(text) {
   chosen = rowOf.get(form);
   const row = chosen?.status === "pending" ? null : chosen && shifted(chosen, shift);
   const summary = element("p", { className: "verdict" }, row ? verdict(row) : "The atlas has no figure for this game.");
-  const kinship = form === code ? [] : [" Its values are ", shift ? `${shift} zero${shift > 1 ? "s" : ""} and then ` : "", "those of its standard form, ", link(form), "."];
+  const kinship = form === code ? [] : [" Its values are ", shift ? `${shift > 1 ? `${shift} zeros` : "a zero"} and then ` : "", "those of its standard form, ", link(form), "."];
   const left = element("div", {}, row && [heading("Computed here"), computed(row)], chosen && [heading("Published by others"), ...published(chosen)]);
   const right = element("div", {});
   if (digits) {
