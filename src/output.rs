@@ -77,7 +77,7 @@ impl Target {
     }
 
     fn check(&self) -> Result<()> {
-        let opening = self.opening()?;
+        let opening = opening(&self.path)?;
         let problem = if table::is_marked(&opening) {
             "it is a table of nim-values, which that would destroy"
         } else if !self.is_for_survey && is_survey(&self.path, &opening) {
@@ -88,17 +88,6 @@ impl Target {
             return Ok(());
         };
         Err(Error::input(format!("cannot write {}: {problem}", self.path.display())))
-    }
-
-    /// Enough of the file to show whether it is a table of any version, however damaged.
-    fn opening(&self) -> Result<Vec<u8>> {
-        let mut start = Vec::new();
-        if self.path.is_file() {
-            File::open(&self.path)
-                .and_then(|file| file.take(table::HEADER_BYTES).read_to_end(&mut start))
-                .map_err(Error::io(format_args!("cannot read {}", self.path.display())))?;
-        }
-        Ok(start)
     }
 
     fn is(&self, input: &Path) -> bool {
@@ -119,6 +108,17 @@ impl Target {
     fn is_open_as(&self, other: io::Result<Handle>) -> bool {
         other.is_ok_and(|other| Handle::from_path(&self.path).is_ok_and(|file| file == other))
     }
+}
+
+/// Enough of a file to show what kind it is. To look into a pipe would use it up, so that has none.
+pub(crate) fn opening(path: &Path) -> Result<Vec<u8>> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path)
+            .and_then(|file| file.take(table::HEADER_BYTES).read_to_end(&mut start))
+            .map_err(Error::io(format_args!("cannot read {}", path.display())))?;
+    }
+    Ok(start)
 }
 
 /// Whether a file is a survey's journal, CSV file or JSON file.

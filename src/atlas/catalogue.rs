@@ -48,7 +48,7 @@ pub(super) fn about_row(error: Error, game: &str) -> Error {
 
 /// The built-in entry of a standard form. Only its own line is parsed.
 pub(super) fn built_in(standard: &str, watch: &Watch) -> Result<Option<Entry>> {
-    let mut found = None;
+    let (mut found, watch) = (None, &watch.with_time(None));
     for text in [BUILT_IN, OTHER_GAMES] {
         let is_wanted = |line: &&str| {
             let rest = line.trim_start_matches('"').strip_prefix(standard);

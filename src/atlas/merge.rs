@@ -3,8 +3,6 @@
 //! The sources are read and checked first, which may take hours. Only then is the catalogue locked,
 //! read again and replaced, so that several merges may run side by side.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -14,13 +12,13 @@ use super::check::{Check, Cover};
 use super::entry::{Entry, OURS};
 use super::page;
 use crate::error::{Error, Result};
-use crate::output::Target;
+use crate::output::{Target, opening};
 use crate::rules::StandardForm;
 use crate::run::Run;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::{self, Row, Status, Stored, read_journal, read_json, row_of_table};
-use crate::table::{HEADER_BYTES, Lock};
+use crate::table::Lock;
 use crate::text::file::{Encoding, Text};
 use crate::watch::Progress;
 
@@ -197,7 +195,8 @@ impl Merge<'_> {
         let about = |error: Error| error.about(file.display());
         gathered.known.agree_with(&entry).map_err(about)?;
         if let Some(shard) = self.check {
-            let table = Some(fingerprint(file)?);
+            // Its header tells a table from any other of the same game.
+            let table = Some(crc32fast::hash(&opening(file)?));
             let verified = run.verify_share(shard)?;
             if let Some(fault) = verified.fault {
                 return Err(Error::damaged(file, fault.problem));
@@ -215,14 +214,4 @@ impl Merge<'_> {
         }
         gathered.add(entry).map_err(about)
     }
-}
-
-/// A number that tells one table from another of the same game.
-fn fingerprint(table: &Path) -> Result<u32> {
-    let read = || {
-        let file = File::open(table)?;
-        let mut bytes = file.metadata()?.len().to_le_bytes().to_vec();
-        file.take(HEADER_BYTES).read_to_end(&mut bytes).map(|_| crc32fast::hash(&bytes))
-    };
-    read().map_err(Error::io(format!("cannot read {}", table.display())))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
 
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
@@ -14,6 +14,7 @@ use super::head::{Checksum, Head, LATEST_VERSION};
 use super::row::{Row, Status};
 use super::rows::Rows;
 use crate::error::{Error, ErrorKind, Result};
+use crate::output::opening;
 use crate::watch::{Progress, Ticker, Watch};
 
 /// A file that is open, so that it is the same one however often it is read.
@@ -77,11 +78,7 @@ impl<'a> JsonFile<'a> {
 
 /// Whether a file opens like JSON.
 pub(super) fn is_json(path: &Path) -> bool {
-    let mut opening = Vec::new();
-    // To look into a pipe would use it up.
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    file.is_some_and(|file| file.take(256).read_to_end(&mut opening).is_ok())
-        && opening.trim_ascii_start().starts_with(b"{")
+    opening(path).is_ok_and(|start| start.trim_ascii_start().starts_with(b"{"))
 }
 
 /// What a file has beside its rows, before it is checked.

@@ -1,7 +1,5 @@
 //! The files in which results are stored, and the rows that they hold.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::family::rows_of_cousins;
@@ -10,9 +8,10 @@ use super::journal::{self, Line};
 use super::json::{self, JsonFile};
 use super::row::Row;
 use crate::error::{Error, Result};
+use crate::output::opening;
 use crate::rules::StandardForm;
 use crate::run::Run;
-use crate::table::{HEADER_BYTES, is_marked};
+use crate::table::is_marked;
 use crate::watch::Watch;
 
 /// The kinds of file that hold results.
@@ -27,12 +26,7 @@ pub(crate) enum Stored {
 impl Stored {
     /// The kind of a file, by its first bytes.
     pub fn of(path: &Path) -> Result<Self> {
-        let mut opening = Vec::new();
-        if path.is_file() {
-            let read =
-                File::open(path).and_then(|file| file.take(HEADER_BYTES).read_to_end(&mut opening));
-            read.map_err(Error::io(format!("cannot read {}", path.display())))?;
-        }
+        let opening = opening(path)?;
         Ok(match path.extension().and_then(|ending| ending.to_str()) {
             ending if is_marked(&opening) || ending == Some("sprague") => Self::Table,
             Some("jsonl") => Self::Journal,

@@ -70,7 +70,7 @@ fn the_published_periods_are_proved_again() {
     for row in published {
         assert_eq!((&*row["status"], &row["period"]), ("proved", &row["published_period"]));
         let (game, preperiod) = (&row["published_game"], &row["published_preperiod"]);
-        if *preperiod != row["preperiod"]
+        if (game, preperiod) != (&row["game"], &row["preperiod"])
             && answer(&format!("about {game}"))["preperiod"]
                 != json!(preperiod.parse::<u64>().unwrap())
         {

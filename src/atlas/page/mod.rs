@@ -2,8 +2,7 @@
 //!
 //! The entries go into the page as JSON, and `script.js` shows them.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
@@ -11,7 +10,7 @@ use serde::Serialize;
 use super::catalogue::{Catalogue, OTHER_GAMES};
 use super::entry::Entry;
 use crate::error::{Error, Result};
-use crate::output::Target;
+use crate::output::{Target, opening};
 use crate::rules::{Game, NAMED, StandardForm};
 use crate::survey::ShortCode;
 use crate::watch::Watch;
@@ -30,11 +29,7 @@ const CENSUS: usize = 1000;
 
 /// The page at `path`, unless some other file is there.
 pub(super) fn target(path: &Path) -> Result<Target> {
-    let mut opening = Vec::new();
-    if path.is_file() {
-        let read = File::open(path).and_then(|file| file.take(1024).read_to_end(&mut opening));
-        read.map_err(Error::io(format!("cannot read {}", path.display())))?;
-    }
+    let opening = opening(path)?;
     if !opening.is_empty() && !String::from_utf8_lossy(&opening).contains(MARK) {
         let problem = "it is not the page of a catalogue, and would be lost";
         return Err(Error::input(format!("cannot write {}: {problem}", path.display())));
