@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::task::{Task, Workload, scattered};
 use crate::kernel::{
-    BAND, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Part, Plane, SIEVED, STRIP,
-    SheetLayout, Sheets, Sieve, SieveTaps, SlotTap, TARGETS, THICK, TOTALS, Tap, TapPlan, Taps,
-    WINDOW,
+    BAND, BATCH, BUCKETS, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Part,
+    Partners, Passed, Plane, Quarry, SIEVED, STRIP, SheetLayout, Sheets, Sieve, SieveTaps, SlotTap,
+    Step, THICK, TOTALS, Tap, TapPlan, Taps, WAYS, WINDOW, key,
 };
 
 /// The workloads of one task: `scalar`, then what `vector` makes for each kernel.
@@ -108,34 +108,53 @@ pub(super) fn thick_taps() -> Vec<Workload> {
     slot_taps("distant taps", THICK, 1 << 20)
 }
 
+/// The two planes of the keys of `values`.
+fn planes(values: &[u16]) -> [Vec<u8>; 2] {
+    [0, 1].map(|side| values.iter().map(|&value| key(value)[side]).collect())
+}
+
+/// The one value that the total with this `index` wants, and a filter for it.
+fn wanted(index: usize) -> (u16, Filter) {
+    let (value, mut filter) = (61 * index as u16, Filter::blank([255; BUCKETS]));
+    filter.put(key(value));
+    (value, filter)
+}
+
 pub(super) fn tap_comparing() -> Vec<Workload> {
     const TAPS: usize = 4096;
     const TOTAL: usize = 8 * TAPS + COMPARED;
-    // All sums are even, but for those of the last tap, whose partners give the first targets.
-    let values: Rc<[u16]> =
-        scattered(22, TOTAL + COMPARED, 512).map(|half| 2 * half as u16).collect();
+    let values: Vec<_> = scattered(22, TOTAL + COMPARED, 2048).map(|value| value as u16).collect();
     let heaps = scattered(23, TAPS, 8).enumerate().map(|(index, step)| 8 * index + step + COMPARED);
-    let mut rare: Vec<_> = heaps.map(|heap| Tap { heap, value: values[heap] }).collect();
-    rare[TAPS - 1].value = 1;
-    let mut targets = [[u16::MAX; COMPARED]; TARGETS];
-    for lane in (0..COMPARED).step_by(3) {
-        targets[0][lane] = values[TOTAL + lane - rare[TAPS - 1].heap] ^ 1;
-    }
+    let rare: Vec<_> = heaps.map(|heap| Tap { heap, value: values[heap] }).collect();
     let (scalar_values, scalar_rare) = (values.clone(), rare.clone());
     let scalar = move || {
-        let (values, mut lanes) = (black_box(&scalar_values), [0; TARGETS]);
-        for (lanes, targets) in lanes.iter_mut().zip(targets) {
-            for (lane, target) in targets.into_iter().enumerate() {
-                let hits = |tap: &Tap| tap.value ^ values[TOTAL + lane - tap.heap] == target;
-                *lanes |= u32::from(scalar_rare.iter().any(hits)) << (2 * lane);
-            }
+        let (values, mut passed) = (black_box(&scalar_values), Vec::new());
+        for total in 0..COMPARED {
+            let value = wanted(total).0;
+            let taps = scalar_rare
+                .iter()
+                .filter(|tap| tap.value ^ values[TOTAL + total - tap.heap] == value);
+            passed.extend(taps.map(|tap| Passed { total, part: tap.heap, value }));
         }
-        lanes
+        passed
     };
     compare(("tap comparing", TAPS * COMPARED, "splits"), scalar, |kernel| {
-        let (values, mut taps) = (values.clone(), ComparedTaps::default());
+        let ([heads, tags], mut taps) = (planes(&values), ComparedTaps::default());
         taps.follow(&rare);
-        move || kernel.compare((&taps, 0..TAPS), (&values, &[TOTAL]), &targets).lanes
+        let mut filters = [[[Filter::blank([255; BUCKETS]); WAYS]; BATCH]];
+        for total in 0..COMPARED {
+            filters[0][total % BATCH][0].set_half(total / BATCH, &wanted(total).1);
+        }
+        move || {
+            let (partners, mut passed) =
+                (Partners { planes: [&heads, &tags], are_wide: false }, Vec::new());
+            for first in (0..taps.batches()).step_by(ComparedTaps::TILE) {
+                let batches = first..first + ComparedTaps::TILE;
+                kernel.compare((&taps, batches), (partners, TOTAL), &filters, &mut passed);
+            }
+            passed.sort_unstable();
+            passed
+        }
     })
 }
 
@@ -289,34 +308,41 @@ pub(super) fn cover() -> Vec<Workload> {
 }
 
 pub(super) fn hunt() -> Vec<Workload> {
-    const SPLITS: usize = 1 << 15;
-    const WORDS: usize = 64;
-    let part = |seed| [bytes(scattered(seed, SPLITS, 256)), bytes(scattered(seed + 1, SPLITS, 16))];
-    let parts = [part(9), part(11)];
-    let wanted: [usize; Filter::ROWS] = std::array::from_fn(|place| 499 * place + 7);
-    let ([small, large], mut is_wanted) = (parts.clone(), vec![false; 64 * WORDS]);
-    wanted.iter().for_each(|&value| is_wanted[value] = true);
+    const PARTS: usize = 16 * Step::PARTS;
+    const TOTALS: usize = 32;
+    let part = |seed, count| Vec::from_iter(scattered(seed, count, 2048).map(|value| value as u16));
+    let (small, large) = (part(9, PARTS), part(11, PARTS + TOTALS));
+    let (scalar_small, scalar_large) = (small.clone(), large.clone());
     let scalar = move || {
-        let (small, mut seen) = (black_box(&small), [0u64; WORDS]);
-        for index in 0..SPLITS {
-            let value = [0, 1].map(|byte| small[byte][index] ^ large[byte][index]);
-            let value = usize::from(u16::from_le_bytes(value));
-            if is_wanted[value] {
-                seen[value / 64] |= 1 << (value % 64);
-            }
+        let (small, mut passed) = (black_box(&scalar_small), Vec::new());
+        for total in 0..TOTALS {
+            let value = wanted(total).0;
+            let sums =
+                small.iter().zip(scalar_large[..=PARTS + total].iter().rev()).map(|(a, b)| a ^ b);
+            passed.extend(
+                (0..).zip(sums).filter(|split| split.1 == value).map(|(part, value)| Passed {
+                    total,
+                    part,
+                    value,
+                }),
+            );
         }
-        seen
+        passed
     };
-    compare(("hunt", SPLITS, "splits"), scalar, |kernel| {
-        let [small, large] = parts.clone();
+    compare(("hunt", PARTS * TOTALS, "splits"), scalar, |kernel| {
+        let ([heads, tags], mut steps) =
+            (planes(&large), vec![Step::default(); PARTS / Step::PARTS]);
+        for (part, &value) in small.iter().enumerate() {
+            steps[part / Step::PARTS].put(part % Step::PARTS, key(value));
+        }
+        let filters = Vec::from_iter((0..TOTALS).map(|total| wanted(total).1));
         move || {
-            let (mut filter, mut seen) = (Filter::new(kernel, 64 * WORDS), [0; WORDS]);
-            for (place, value) in wanted.iter().enumerate() {
-                let member = value % filter.width();
-                filter.put(place, value - member, 1 << member);
-            }
-            kernel.hunt(&mut filter, [&small[0], &small[1]], [&large[0], &large[1]], &mut seen);
-            seen
+            let (partners, mut passed) =
+                (Partners { planes: [&heads, &tags], are_wide: false }, Vec::new());
+            let quarry = |total: usize| Quarry { total: PARTS + total, filter: &filters[total] };
+            kernel.hunt((&steps, 0), partners, (TOTALS, quarry), &mut passed);
+            passed.sort_unstable();
+            passed
         }
     })
 }

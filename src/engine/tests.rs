@@ -118,7 +118,7 @@ fn random_codes_agree_with_the_definition() {
         }
     }
     assert!(all[Turn::HeapInRows] > 10_000, "{all:?}");
-    assert_reached(all, &[Turn::ComparedFind, Turn::Rollback, Turn::WideGroup, Turn::ExtraBand]);
+    assert_reached(all, &[Turn::ComparedAgain, Turn::Rollback, Turn::WideGroup, Turn::ExtraBand]);
     assert_reached(all, &[Turn::SiftedBlock]);
 }
 
@@ -201,8 +201,19 @@ fn a_learned_sample_changes_no_value() {
     for (code, engine) in games {
         let turns = check(&game(code), &by(engine), 0, &by_definition(&game(code), 8000));
         assert_reached(turns, &[Turn::LearnedPart]);
-        assert_eq!(turns[Turn::ComparedFind] > 0, engine == Engine::Compare, "{code}");
+        assert_eq!(turns[Turn::ComparedAgain] > 0, engine == Engine::Compare, "{code}");
     }
+}
+
+#[test]
+fn filters_check_their_heads_once_no_tag_is_left_for_a_blank() {
+    // In this made-up past the splits of a heap have half of the values of twelve bits, and
+    // those of the next heap have the others.
+    let (game, mut random) = (game("0.007"), fastrand::Rng::with_seed(6));
+    let mut value = |heap: usize| random.u32(..4096) & !1 | u32::from(heap % 2 == 0);
+    let mut expected = Vec::from_iter((0..30_000).map(&mut value));
+    extend(&mut Reference::new(&game, Values::U32(&expected)), &mut expected, 31_000).unwrap();
+    assert_reached(check(&game, &by(Engine::Dense), 30_000, &expected), &[Turn::CheckedHeads]);
 }
 
 #[test]

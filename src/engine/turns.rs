@@ -10,7 +10,10 @@ pub(super) enum Turn {
     /// The block methods marked a sample with larger parts from the first heaps of a limited history.
     LargerParts,
     LearnedPart,
-    ComparedFind,
+    /// Near splits reached all the values that a lap of the taps had shown to be absent.
+    ComparedAgain,
+    /// Blanks were met so often that the filters of narrow values check their heads.
+    CheckedHeads,
     SiftedBlock,
     WiderSieve,
     HeapInRows,

@@ -74,28 +74,24 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
     }
 
     #[inline(always)]
-    fn lookup_low(self, table: __m256i, bytes: __m256i) -> __m256i {
-        if !WIDE {
-            return self.lookup(table, self.low_nibbles(bytes));
+    fn opaque(self, vector: __m256i) -> __m256i {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn opaque(mut vector: __m256i) -> __m256i {
+            // SAFETY: the block is empty.
+            unsafe {
+                std::arch::asm!("/* {0} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags));
+            }
+            vector
         }
-        // This ignores the top three bits of an index, and the next picks one of two equal halves.
-        // SAFETY: `self` exists only if `detect` found VBMI and VL, and no memory is touched.
-        unsafe { _mm256_permutexvar_epi8(bytes, table) }
-    }
-
-    #[inline(always)]
-    fn lookup_high(self, table: __m256i, bytes: __m256i) -> __m256i {
-        // SAFETY: `self` exists only if `detect` found AVX2, and no memory is touched.
-        self.lookup_low(table, unsafe { _mm256_srli_epi16(bytes, 4) })
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { opaque(vector) }
     }
 
     intrinsics! {
         fn and(a, b) -> __m256i { _mm256_and_si256(a, b) }
         fn or(a, b) -> __m256i { _mm256_or_si256(a, b) }
         fn xor(a, b) -> __m256i { _mm256_xor_si256(a, b) }
-        fn high_nibbles(vector) -> __m256i {
-            _mm256_and_si256(_mm256_srli_epi16(vector, 4), _mm256_set1_epi8(15))
-        }
         fn lookup(table, indices) -> __m256i { _mm256_shuffle_epi8(table, indices) }
         // A shuffle reads the low four bits of an index, and gives 0 if the top bit is set.
         fn blank_from_16(bytes) -> __m256i { _mm256_adds_epu8(bytes, _mm256_set1_epi8(0x70)) }

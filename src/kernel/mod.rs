@@ -56,8 +56,11 @@ macro_rules! dispatch {
 
 #[cfg(target_arch = "x86_64")]
 mod avx;
+#[cfg(test)]
+mod block_tests;
 mod compare;
 mod cover;
+mod filter;
 mod holes;
 mod hunt;
 mod isa;
@@ -74,10 +77,11 @@ mod taps;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use compare::{COMPARED, ComparedTaps, TARGETS};
+pub(crate) use compare::{BATCH, COMPARED, ComparedTaps, WAYS};
 pub(crate) use cover::Cover;
+pub(crate) use filter::{BUCKETS, Filter, Key, Partners, key};
 pub(crate) use holes::{Holes, Part, Sheets, WINDOW};
-pub(crate) use hunt::Filter;
+pub(crate) use hunt::{Passed, Quarry, Step};
 pub use isa::Kernel;
 pub use marks::Marks;
 pub(crate) use marks::{TOTALS, Tap, Taps};

@@ -51,7 +51,6 @@ impl Simd for Neon {
         fn and(a, b) -> Pair { [vandq_u8(a[0], b[0]), vandq_u8(a[1], b[1])] }
         fn or(a, b) -> Pair { [vorrq_u8(a[0], b[0]), vorrq_u8(a[1], b[1])] }
         fn xor(a, b) -> Pair { [veorq_u8(a[0], b[0]), veorq_u8(a[1], b[1])] }
-        fn high_nibbles(a) -> Pair { [vshrq_n_u8(a[0], 4), vshrq_n_u8(a[1], 4)] }
         fn lookup(a, b) -> Pair { [vqtbl1q_u8(a[0], b[0]), vqtbl1q_u8(a[1], b[1])] }
         fn equal(a, b) -> Pair { [vceqq_u8(a[0], b[0]), vceqq_u8(a[1], b[1])] }
         fn equal_pairs(a, b) -> Pair {

@@ -63,11 +63,6 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn high_nibbles(self, vector: Words) -> Words {
-        by_words(vector, [15 * ONES; 4], |word, nibbles| word >> 4 & nibbles)
-    }
-
-    #[inline(always)]
     fn lookup(self, table: Words, indices: Words) -> Words {
         self.by_bytes(table, indices, |table, indices, lane| {
             table[lane & 16 | usize::from(indices[lane] & 15)]

@@ -27,8 +27,6 @@ pub(super) trait Simd: Copy {
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// The high four bits of each byte, as a number below 16.
-    fn high_nibbles(self, vector: Self::Vector) -> Self::Vector;
     /// Replaces each byte of `indices`, all below 16, by that entry of its half of `table`.
     ///
     /// Unless the implementation has [`Simd::bits`] of its own, an index of 128 must give 0.
@@ -62,6 +60,13 @@ pub(super) trait Simd: Copy {
         number
     }
 
+    /// The same vector, of which the compiler may assume nothing. That keeps it from reordering a
+    /// chain of steps, which would need more registers than there are.
+    #[inline(always)]
+    fn opaque(self, vector: Self::Vector) -> Self::Vector {
+        vector
+    }
+
     /// A table for [`Simd::lookup`].
     #[inline(always)]
     fn table(self, entries: [u8; 16]) -> Self::Vector {
@@ -71,18 +76,6 @@ pub(super) trait Simd: Copy {
     #[inline(always)]
     fn low_nibbles(self, vector: Self::Vector) -> Self::Vector {
         self.and(vector, self.splat(15))
-    }
-
-    /// Replaces each of `bytes` by the entry for its low nibble in a [table](Simd::table).
-    #[inline(always)]
-    fn lookup_low(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
-        self.lookup(table, self.low_nibbles(bytes))
-    }
-
-    /// Replaces each of `bytes` by the entry for its high nibble.
-    #[inline(always)]
-    fn lookup_high(self, table: Self::Vector, bytes: Self::Vector) -> Self::Vector {
-        self.lookup(table, self.high_nibbles(bytes))
     }
 
     /// What [`Simd::bits`] needs in order to xor each place with `x`, which is below 16.

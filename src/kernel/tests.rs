@@ -3,7 +3,7 @@
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
 use super::{
-    BAND, Filter, GROUP, Generation, Kernel, Marks, NARROW_BANDS, NearTaps, Plane, SIEVED, STRIP,
+    BAND, GROUP, Generation, Kernel, Marks, NARROW_BANDS, NearTaps, Plane, SIEVED, STRIP,
     SheetLayout, Sieve, SieveTaps, SlotTap, THICK, TapPlan, WideRows,
 };
 
@@ -11,10 +11,8 @@ use super::{
 #[inline(always)]
 fn operations<S: Simd>(simd: S, a: [u8; LANES], b: [u8; LANES]) -> (Vec<[u8; LANES]>, u32, bool) {
     let (a, b) = (simd.vector(a), simd.vector(b));
-    let mut results = vec![simd.and(a, b), simd.or(a, b), simd.xor(a, b), simd.high_nibbles(a)];
+    let mut results = vec![simd.and(a, b), simd.or(a, b), simd.xor(a, b), simd.opaque(a)];
     results.extend([simd.lookup(a, simd.low_nibbles(b)), simd.equal(a, b)]);
-    let table = simd.table(*simd.bytes(a).first_chunk().unwrap());
-    results.extend([simd.lookup_low(table, b), simd.lookup_high(table, b)]);
     results.push(simd.equal_pairs(a, b));
     for (x, places) in (0..16).zip([a, simd.and(a, simd.splat(31))].into_iter().cycle()) {
         results.extend(simd.bits(simd.bit_tables(x), simd.blank_from_16(places)));
@@ -201,59 +199,6 @@ fn the_sieve_shows_only_true_slots_and_the_exact_one_all() {
             missed += usize::from(loose != exact);
         }
         assert!(missed > 20, "{missed}");
-    }
-}
-
-#[test]
-fn a_hunt_finds_each_wanted_value_once() {
-    let mut random = fastrand::Rng::with_seed(11);
-    for (kernel, bits) in
-        Kernel::available().into_iter().flat_map(|k| (6..=16).map(move |b| (k, b)))
-    {
-        let span = 1 << bits;
-        let mut filter = Filter::new(kernel, span);
-        let width = filter.width();
-        // One filter serves all lengths, so each round also replaces the rows of the last.
-        for len in [0, 1, 63, 64, 65, 128, 200, 4096, 4097, 9000] {
-            let mut part = || (0..len).map(|_| random.usize(..span)).collect::<Vec<_>>();
-            let (small, large) = (part(), part());
-            let sums: Vec<_> = small.iter().zip(&large).map(|(a, b)| a ^ b).collect();
-            let mut rows: Vec<_> = (0..span).step_by(width).collect();
-            random.shuffle(&mut rows);
-            let mut wanted = vec![false; span];
-            for (place, &first) in rows.iter().take(Filter::ROWS).enumerate() {
-                let members = random.u64(..) >> (64 - width);
-                filter.put(place, first, members);
-                (0..width).for_each(|member| wanted[first + member] = members >> member & 1 == 1);
-            }
-            let [small, large] = [small, large].map(|part| {
-                [0, 8].map(|shift| {
-                    part.iter().map(|value| (value >> shift) as u8).collect::<Vec<_>>()
-                })
-            });
-            let mut hunt = || {
-                let mut seen = vec![0u64; span / 64];
-                let hit = kernel.hunt(
-                    &mut filter,
-                    [&small[0], &small[1]],
-                    [&large[0], &large[1]],
-                    &mut seen,
-                );
-                (hit, (0..span).filter(|value| seen[value / 64] >> (value % 64) & 1 == 1).collect())
-            };
-            let (hit, seen): (_, Vec<_>) = hunt();
-            let mut expected: Vec<_> = sums.iter().copied().filter(|&sum| wanted[sum]).collect();
-            expected.sort_unstable();
-            expected.dedup();
-            assert_eq!(hit.map(|at| wanted[sums[at]]), (!expected.is_empty()).then_some(true));
-            if len >= 128 {
-                assert_eq!(seen, expected, "{kernel}, span {span}, {len} splits");
-                assert_eq!(hunt(), (None, Vec::new()));
-            } else {
-                assert!(expected.iter().all(|value| seen.contains(value)));
-                assert!(seen.iter().all(|value| sums.contains(value)));
-            }
-        }
     }
 }
 

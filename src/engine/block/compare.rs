@@ -1,175 +1,96 @@
 //! Deciding the common values that the sample missed, without marking every rare heap.
 //!
-//! With thousands of rare heaps, nearly all their marks repeat what a good sample has shown. So only
-//! each heap's first missing common values, its *targets*, are compared with what the taps reach.
-//! Sixteen heaps go round the taps together. A target that is hit gives way to the next missing
-//! value, and one that outlasts a whole lap has no far split.
+//! With thousands of rare heaps, nearly all their marks repeat what a good sample has shown. So each
+//! heap [wants](super::wanted) only its first few missing common values, and a *group* of heaps goes
+//! round the taps together. A value that outlasts a lap of the taps has no far split.
 
-use std::ops::Range;
-
-use super::heap::{Heap, Witness, insert, merge};
+use super::heap::{Heap, Witness};
+use super::keyed::Keyed;
+use super::price;
+use super::spread::Spread;
+use super::wanted::{Round, Wanted};
 use crate::engine::state::State;
-use crate::kernel::{COMPARED, ComparedTaps, TARGETS, Tap};
-use crate::values::Recent;
+use crate::kernel::{BATCH, COMPARED, ComparedTaps, WAYS};
 
-/// Rare heaps below this are marked all the same, since their partners may lie within the block.
-pub(super) const CLOSE: usize = 256;
+/// A lap has at least about this many tiles, so that values can enter early in it.
+const FEWEST_TILES: usize = 32;
 
-/// The compared taps of a block.
-pub(super) struct Lap<'a> {
-    pub state: &'a State,
-    pub taps: &'a ComparedTaps,
-    /// The common values of an even and of an odd heap.
-    pub common: &'a [Vec<u64>; 2],
-}
+/// The values that a heap wants at once during the first `EARLY` of a lap, and later. That is for
+/// `USUAL_TAPS`. The longer the lap, the more it costs to wait for a latecomer, so they grow with the taps
+/// to the power `WIDENING`.
+const WIDTHS: [f64; 2] = [12.0, 6.0];
+const EARLY: f64 = 0.05;
+const USUAL_TAPS: f64 = 22_000.0;
+const WIDENING: f64 = 0.4;
 
-/// The rare heaps that are compared in the block from heap `start`. All its heaps have their partners.
-pub(super) fn compared(state: &State, start: usize) -> Range<usize> {
-    CLOSE..start.saturating_sub(state.moves.longest).max(CLOSE)
-}
+/// Goes on until each of a group of `heaps`, from size `first` on, has a common value that it has not
+/// seen and that is absent, or has none below its limit.
+///
+/// `common` has the common values of an even and of an odd heap.
+pub(super) fn compare(
+    state: &State,
+    keyed: &Keyed,
+    common: &[Vec<u64>; 2],
+    first: usize,
+    heaps: &mut [Heap],
+) {
+    let State { moves, history, kernel, .. } = state;
+    let (longest, batches) = (moves.splits[moves.splits.len() - 1], keyed.taps.batches());
+    let tile = (batches / FEWEST_TILES).clamp(1, ComparedTaps::TILE);
+    let tiles = batches.div_ceil(tile).max(1);
+    let scale = ((BATCH * batches) as f64 / USUAL_TAPS).powf(WIDENING).max(0.5);
+    let widths = WIDTHS.map(|width| (scale * width) as usize);
+    let width = |turn: u32| widths[usize::from(f64::from(turn) >= EARLY * tiles as f64)];
 
-/// How far sixteen heaps have come. Targets keep their progress from one run to the next.
-#[derive(Default)]
-pub(super) struct Lanes {
-    /// The taps that they have been through, counting each lap.
-    passed: usize,
-    /// Each heap's targets, and the count at which each has outlasted a lap. That is 0 for none.
-    targets: [[u16; COMPARED]; TARGETS],
-    due: [[usize; COMPARED]; TARGETS],
-    /// For each heap, the value from which to seek its next target.
-    next: [usize; COMPARED],
-    /// Each target that was hit: its heap's lane, its value, and the taps among which that happened.
-    pub finds: Vec<(usize, u16, Range<usize>)>,
-}
-
-impl Lanes {
-    /// Goes on until the first missing common value of each open one of `heaps` is known to be absent.
-    ///
-    /// `first` is the size of the first of them.
-    pub fn run(&mut self, lap: &Lap<'_>, first: usize, heaps: &mut [Heap]) {
-        let State { history, moves, kernel, sparse: Some(sparse), .. } = lap.state else { return };
-        let sizes = compared(lap.state, history.len());
-        let [least, end] =
-            [sizes.start, sizes.end].map(|size| sparse.rare.partition_point(|tap| tap.heap < size));
-        let common = |lane: usize| &lap.common[(first + lane) % 2][..];
-        if least == end {
-            for (lane, heap) in heaps.iter_mut().enumerate() {
-                heap.limit =
-                    heap.limit.min(next_undecided(heap, common(lane), 0).unwrap_or(usize::MAX));
-                merge(&mut heap.absent, common(lane));
-            }
-            return;
-        }
-        let totals =
-            Vec::from_iter(moves.splits.iter().map(|take| first - take - history.recent.base));
-        let (known, mut waiting) = (self.finds.len(), 0u32);
-        for (lane, heap) in heaps.iter_mut().enumerate() {
-            self.review(lane, heap, common(lane));
-            waiting |= u32::from(self.aim(lane, heap, common(lane), end - least)) << lane;
-        }
-        // Later targets are due later, so this needs a new look only when it has come.
-        let mut soonest = self.passed;
-        while waiting != 0 {
-            let mut changed = 0u32;
-            if self.passed == soonest {
-                for (dues, targets) in self.due.iter_mut().zip(&self.targets) {
-                    for (lane, due) in
-                        dues.iter_mut().enumerate().filter(|due| *due.1 == soonest && soonest > 0)
-                    {
-                        let (heap, value) = (&mut heaps[lane], usize::from(targets[lane]));
-                        insert(&mut heap.absent, value);
-                        (heap.limit, *due, changed) =
-                            (heap.limit.min(value), 0, changed | 1 << lane);
-                    }
-                }
-                let dues = self.due.as_flattened().iter().filter(|&&due| due > 0);
-                soonest = dues.copied().min().unwrap_or(self.passed + end - least);
-            } else {
-                let next = least + self.passed % (end - least);
-                let (indices, values) =
-                    (next..end.min(next + soonest - self.passed), &history.recent.cells[..]);
-                let hits = kernel.compare((lap.taps, indices), (values, &totals), &self.targets);
-                self.passed += hits.taps.end - next;
-                for (place, mut lanes) in hits.lanes.into_iter().enumerate() {
-                    while lanes != 0 {
-                        let lane = lanes.trailing_zeros() as usize / 2;
-                        lanes &= lanes - 1;
-                        if std::mem::take(&mut self.due[place][lane]) > 0 {
-                            insert(&mut heaps[lane].found, self.targets[place][lane].into());
-                            self.finds.push((lane, self.targets[place][lane], hits.taps.clone()));
-                            changed |= 1 << lane;
-                        }
-                    }
+    let mut round = Round { keyed, turn: 0, tiles: tiles as u32, width: width(0) };
+    let heaps = (first..).zip(heaps).map(|(size, heap)| (heap, Some(&common[size % 2][..])));
+    let mut all = Wanted::<WAYS>::start(round, heaps);
+    // Each digit has the filters of the heaps, in the rows of the totals that it leaves of them.
+    let mut filters = vec![[[keyed.blank_filter(); WAYS]; BATCH]; moves.splits.len()];
+    let partners = (keyed.partners(), keyed.place(first, longest));
+    let (mut order, mut passed, mut passes) = (Spread::starting_with(0, tiles), Vec::new(), 0);
+    let mut changed = u32::MAX >> (COMPARED - all.len());
+    while all.iter().any(Wanted::is_open) {
+        while changed != 0 {
+            let index = changed.trailing_zeros() as usize;
+            for (take, rows) in moves.splits.iter().zip(&mut filters) {
+                let total = index + longest - take;
+                for (filter, own) in rows[total % BATCH].iter_mut().zip(&all[index].filters) {
+                    filter.set_half(total / BATCH, own);
                 }
             }
-            while changed != 0 {
-                let lane = changed.trailing_zeros() as usize;
-                let waits = self.aim(lane, &heaps[lane], common(lane), end - least);
-                waiting = waiting & !(1 << lane) | u32::from(waits) << lane;
-                changed &= changed - 1;
+            changed &= changed - 1;
+        }
+        let from = order.next() * tile;
+        kernel.compare(
+            (&keyed.taps, from..batches.min(from + tile)),
+            partners,
+            &filters,
+            &mut passed,
+        );
+        passes += passed.len();
+        (round.turn, round.width) = (round.turn + 1, width(round.turn + 1));
+        for split in passed.drain(..) {
+            let total = (first + split.total).saturating_sub(longest);
+            let parts = [split.part, total.saturating_sub(split.part)];
+            if !(1..history.len()).contains(&parts[1]) || parts[0] == parts[1] {
+                continue;
+            }
+            for index in moves.splits.iter().map(|take| (total + take).wrapping_sub(first)) {
+                if let Some(wanted) = all.get_mut(index) {
+                    wanted.take(round, Witness { parts, value: split.value });
+                    changed |= 1 << index;
+                }
             }
         }
-        for (lane, value, taps) in &self.finds[known..] {
-            if usize::from(*value) < heaps[*lane].limit {
-                let taps = &sparse.rare[taps.clone()];
-                heaps[*lane].witnesses.push(trace(lap.state, taps, first + lane, *value));
+        if round.turn >= round.tiles {
+            // Heaps that are done go on too. A near split may have the first of their absent values.
+            for wanted in &mut all {
+                wanted.expire(round);
             }
         }
     }
-
-    /// Keeps only those of a heap's targets that are still its first undecided common values.
-    fn review(&mut self, lane: usize, heap: &Heap, common: &[u64]) {
-        let (mut kept, mut next) = ([0; TARGETS], 0);
-        while let Some(value) = next_undecided(heap, common, next) {
-            let is_value = |&place: &usize| {
-                self.due[place][lane] > 0 && usize::from(self.targets[place][lane]) == value
-            };
-            let Some(place) = (0..TARGETS).find(is_value) else { break };
-            (kept[place], next) = (self.due[place][lane], value + 1);
-        }
-        self.next[lane] = next;
-        for (due, kept) in self.due.iter_mut().zip(kept) {
-            due[lane] = kept;
-        }
-    }
-
-    /// Gives a heap's free places to its next undecided values, which are due after a `lap` of so many
-    /// taps. It tells whether the heap must wait for a target.
-    #[inline]
-    fn aim(&mut self, lane: usize, heap: &Heap, common: &[u64], lap: usize) -> bool {
-        let mut waits = false;
-        for (targets, due) in self.targets.iter_mut().zip(&mut self.due) {
-            if due[lane] == 0 {
-                let value = next_undecided(heap, common, self.next[lane]);
-                self.next[lane] = value.map_or(64 * common.len(), |value| value + 1);
-                // A free place holds a value that hardly any sum has.
-                (targets[lane], due[lane]) =
-                    value.map_or((u16::MAX, 0), |value| (value as u16, self.passed + lap));
-            }
-            waits |= due[lane] > 0 && usize::from(targets[lane]) < heap.limit;
-        }
-        waits && heap.open
-    }
-}
-
-/// The first of the `common` values from `least` on that a heap has neither seen nor found absent.
-#[inline]
-fn next_undecided(heap: &Heap, common: &[u64], least: usize) -> Option<usize> {
-    let mut from = u64::MAX << (least % 64);
-    (least / 64..common.len()).find_map(|word| {
-        let decided = heap.seen[word] | heap.found[word] | heap.absent[word];
-        let undecided = common[word] & !decided & std::mem::replace(&mut from, u64::MAX);
-        (undecided != 0).then(|| 64 * word + undecided.trailing_zeros() as usize)
-    })
-}
-
-/// The one of `taps` that gives `heap` a split of this value.
-fn trace(state: &State, taps: &[Tap], heap: usize, value: u16) -> Witness {
-    let Recent { base, cells } = &state.history.recent;
-    let hit = |take: &usize| {
-        let total = heap - take - base;
-        taps.iter().find(|tap| tap.value ^ cells[total - tap.heap] == value)
-    };
-    let tap = state.moves.splits.iter().find_map(hit).expect("the kernel saw one");
-    Witness { part: tap.heap, other: None, value }
+    let cycles = price::compared(state, keyed.are_wide) / moves.splits.len() as f64;
+    let splits = |turns: usize| turns * tile * BATCH * all.len() * moves.splits.len();
+    keyed.costs.add([splits(round.turn as usize), splits(tiles), passes], cycles);
 }

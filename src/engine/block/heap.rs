@@ -19,11 +19,31 @@ pub(super) struct Heap {
     pub shallow: bool,
 }
 
-/// A split's value and parts. The other part is left out if it is of no use to later heaps.
+impl Heap {
+    /// Starts on a new heap, of which these values are known to be `absent`.
+    pub fn reset(&mut self, words: usize, absent: Option<&[u64]>) {
+        for set in [&mut self.found, &mut self.seen, &mut self.absent] {
+            set.clear();
+            set.resize(words, 0);
+        }
+        merge(&mut self.absent, absent.unwrap_or(&[]));
+        self.witnesses.clear();
+        (self.limit, self.open, self.shallow) = (64 * words, true, false);
+    }
+
+    /// Takes note of a far split with a value that it has not seen.
+    #[inline]
+    pub fn record(&mut self, witness: Witness) {
+        insert(&mut self.found, witness.value.into());
+        insert(&mut self.seen, witness.value.into());
+        self.witnesses.push(witness);
+    }
+}
+
+/// A split's parts and value.
 #[derive(Clone, Copy)]
 pub(super) struct Witness {
-    pub part: usize,
-    pub other: Option<usize>,
+    pub parts: [usize; 2],
     pub value: u16,
 }
 

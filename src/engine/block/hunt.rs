@@ -1,185 +1,139 @@
 //! Deciding, for each value that a heap still misses, whether some far split has it.
 //!
-//! The smaller parts are cut into *tiles*. Neighbouring heaps split into nearly the same parts, so
-//! they walk the tiles together: the first heap brings a tile into the cache, and the others find it
-//! there. That keeps the time for a split the same however long the run has become.
+//! Neighbouring heaps split into nearly the same parts, so they walk the tiles of smaller parts
+//! together: the first heap brings a tile into the cache, and the others find it there. That keeps the
+//! time for a split the same however long the run has become.
+
+use std::ops::Range;
 
 use super::heap::{Heap, Witness};
+use super::keyed::Keyed;
 use super::price;
 use super::spread::Spread;
-use crate::engine::bytes::Bytes;
+use super::wanted::{Round, Wanted};
 use crate::engine::state::State;
-use crate::kernel::{Filter, Kernel};
+use crate::kernel::{Quarry, Step};
 
-/// The smaller parts in a tile: with a mask, and at least and at most without. A hunt looks at what
-/// it still wants after each, so short tiles drop found values sooner, at more bookkeeping. Both
-/// parts of the largest tile fill half of a first-level cache.
-const SPARSE_TILE: usize = 2048;
-const LEAST_TILE: usize = 256;
-const DENSE_TILE: usize = 4096;
+/// The most steps in a tile, without a mask and with one. A hunt looks at what it still wants after each
+/// tile, so short ones drop found values sooner, at more bookkeeping.
+const TILE: [usize; 2] = [16, 8];
 
-/// A lap without a mask has at least about this many tiles, so that rows can enter during it.
+/// A lap has at least about this many tiles, so that values can enter during it.
 const FEWEST_TILES: usize = 8;
 
-/// A row of values in the filter.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    /// The row's first value.
-    first: usize,
-    /// The members still hunted; none if the place is free.
-    wanted: u64,
-    /// The number of tiles after which the row has been through a whole lap.
-    deadline: usize,
+/// Without a mask, a heap does not know how far its values matter. It hunts so many at once during the
+/// first `EARLY` of a lap, when most are found, and so many later.
+const WIDTHS: [usize; 2] = [12, 4];
+const EARLY: f64 = 0.15;
+
+/// A lap begins with this many of the first smaller parts for each part of the sample. Most witnesses
+/// are then among them, and so the partners of the sample share their cache lines.
+const FIRST_PARTS: usize = 16;
+
+/// What the hunts of a block have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Hunt<'a> {
+    pub state: &'a State,
+    pub keyed: &'a Keyed,
+    /// Whether the sieve made the marks. No total is then marked in full.
+    pub sifted: bool,
+    /// The parts in the sample.
+    pub sampled: usize,
 }
 
-/// The rows being hunted, and those still to come.
-///
-/// The filter has eight places. Rows take them in ascending order, and a row leaves as soon as all
-/// its missing values are found. One that is still there after a whole lap of the splits has a value
-/// that no far split has, and no larger value matters from then on.
-struct Wanted<'a> {
+/// A total that one of the heaps can split.
+struct Total {
+    /// That heap's index.
+    heap: usize,
     size: usize,
-    heap: &'a mut Heap,
-    filter: Filter,
-    places: [Place; Filter::ROWS],
-    /// The first value of the next row.
-    next: usize,
-    /// Values from here on do not matter, because this one is absent.
-    limit: usize,
-    /// The earliest deadline of a row.
-    deadline: usize,
+    smaller: Range<usize>,
 }
 
-impl<'a> Wanted<'a> {
-    fn new(kernel: Kernel, size: usize, heap: &'a mut Heap) -> Self {
-        let span = 64 * heap.seen.len();
-        let (filter, limit) = (Filter::new(kernel, span), heap.limit.min(span));
-        Self { size, heap, filter, places: Default::default(), next: 0, limit, deadline: 0 }
-    }
+impl Hunt<'_> {
+    /// For each of `heaps`, with its size: hunts the values below its limit that it has not seen, from the
+    /// smallest, until one is known to be absent.
+    pub fn run(self, heaps: &mut [(usize, &mut Heap)]) {
+        let Self { state: State { history, kernel, sparse, .. }, keyed, .. } = self;
+        let mut totals = self.totals(heaps);
+        let end = totals.iter().map(|total| total.smaller.end).max().unwrap_or(0);
+        let steps = &keyed.steps[..end.div_ceil(Step::PARTS)];
+        let tile = (steps.len() / FEWEST_TILES).clamp(1, TILE[usize::from(sparse.is_some())]);
+        let tiles = steps.len().div_ceil(tile).max(1);
+        let mut order =
+            Spread::starting_with(FIRST_PARTS * self.sampled / (tile * Step::PARTS), tiles);
+        let width = |turn: u32| match sparse {
+            Some(_) => usize::MAX,
+            None => WIDTHS[usize::from(f64::from(turn) >= EARLY * tiles as f64)],
+        };
 
-    /// The members of the row from value `first` on that lie below the limit.
-    #[inline]
-    fn mattering(&self, first: usize) -> u64 {
-        ((1u128 << self.limit.saturating_sub(first).min(self.filter.width())) - 1) as u64
-    }
-
-    /// Drops what was found, and gives the free places to new rows with this
-    /// `deadline`. It tells whether anything is still wanted.
-    #[inline]
-    fn update(&mut self, deadline: usize) -> bool {
-        // Which places are emptied is hard to predict, so the first pass has no branch.
-        let (width, mut free) = (self.filter.width(), 0u32);
-        for (index, place) in self.places.iter_mut().enumerate() {
-            place.wanted &= !(self.heap.found[place.first / 64] >> (place.first % 64));
-            free |= u32::from(place.wanted == 0) << index;
-        }
-        while free != 0 && self.next < self.limit {
-            let word = self.next / 64;
-            let missing =
-                !(self.heap.seen[word] | self.heap.found[word]) & u64::MAX << (self.next % 64);
-            if missing == 0 {
-                self.next = 64 * (word + 1);
-                continue;
-            }
-            let first = (64 * word + missing.trailing_zeros() as usize) & !(width - 1);
-            let wanted = self.mattering(first) & missing >> (first % 64);
-            self.next = first + width;
-            if wanted != 0 {
-                let index = free.trailing_zeros() as usize;
-                self.places[index] = Place { first, wanted, deadline };
-                self.filter.put(index, first, wanted);
-                free &= free - 1;
-            }
-        }
-        let deadline = |place: &Place| if place.wanted == 0 { usize::MAX } else { place.deadline };
-        self.deadline = self.places.iter().map(deadline).min().unwrap_or(usize::MAX);
-        self.deadline < usize::MAX
-    }
-
-    /// Records as absent what has outlasted its lap at `turn`, and tells if there was such a value.
-    fn expire(&mut self, turn: usize) -> bool {
-        let before = self.limit;
-        for place in self.places.iter().filter(|place| place.deadline == turn) {
-            let (word, shift) = (place.first / 64, place.first % 64);
-            let absent = place.wanted << shift & !self.heap.found[word];
-            if absent != 0 {
-                self.heap.absent[word] |= absent;
-                self.limit = self.limit.min(64 * word + absent.trailing_zeros() as usize);
-            }
-        }
-        for index in 0..Filter::ROWS {
-            let Place { first, wanted, .. } = self.places[index];
-            let kept = wanted & self.mattering(first);
-            if kept != wanted {
-                self.places[index].wanted = kept;
-                self.filter.put(index, first, kept);
-            }
-        }
-        self.limit < before
-    }
-}
-
-/// For each of `heaps`, with its size: hunts the values that it has not seen, from the smallest,
-/// until one is known to be absent. If the marks were `sifted`, no total was marked in full.
-pub(super) fn hunt(
-    state: &State,
-    bytes: &[Bytes; 2],
-    sifted: bool,
-    heaps: &mut [(usize, &mut Heap)],
-) {
-    let State { moves, history, kernel, .. } = state;
-    let Some(&(largest, _)) = heaps.last() else { return };
-    // Totals that were marked before this block may have had fewer far splits, never more.
-    let needs_hunt = |total: usize| {
-        let splits = history.smaller_parts(total).len();
-        sifted || !price::is_marked_in_full(state, splits)
-    };
-    let least_total = heaps[0].0.saturating_sub(moves.longest);
-    let splits: Vec<_> = (least_total..=largest)
-        .map(|total| if needs_hunt(total) { history.smaller_parts(total) } else { 0..0 })
-        .collect();
-    let end = splits.iter().map(|splits| splits.end).max().unwrap_or(0);
-    let size = match state.sparse {
-        Some(_) => SPARSE_TILE,
-        None => (end / FEWEST_TILES).next_multiple_of(LEAST_TILE).clamp(LEAST_TILE, DENSE_TILE),
-    };
-    let edge = bytes[0].first_edge();
-    let tiles = end.saturating_add_signed(-edge).div_ceil(size).max(1);
-
-    let mut open: Vec<_> =
-        heaps.iter_mut().map(|(size, heap)| Wanted::new(*kernel, *size, heap)).collect();
-    open.retain_mut(|wanted| wanted.update(tiles));
-    let (mut order, mut turn) = (Spread::new(tiles), 0);
-    while !open.is_empty() {
-        let first = order.next() * size;
-        let tile = first.saturating_add_signed(edge)..(first + size).saturating_add_signed(edge);
-        turn += 1;
-        open.retain_mut(|wanted| {
-            let mut hit = false;
-            for total in moves.splits.iter().map_while(|&take| wanted.size.checked_sub(take)) {
-                let splits = &splits[total - least_total];
-                let smaller = tile.start.max(splits.start)..tile.end.min(splits.end);
-                if !smaller.is_empty() {
-                    let low = bytes[0].splits(total, smaller.clone());
-                    let high = bytes[1].splits(total, smaller.clone());
-                    let (small, large) = ([low.0, high.0], [low.1, high.1]);
-                    let Wanted { filter, heap, .. } = wanted;
-                    if let Some(at) = kernel.hunt(filter, small, large, &mut heap.found) {
-                        let value = u16::from_le_bytes([0, 1].map(|i| small[i][at] ^ large[i][at]));
-                        let part = smaller.end - 1 - at;
-                        heap.witnesses.push(Witness { part, other: Some(total - part), value });
-                        hit = true;
-                    }
+        let mut round = Round { keyed, turn: 0, tiles: tiles as u32, width: width(0) };
+        let mut all =
+            Wanted::<1>::start(round, heaps.iter_mut().map(|(_, heap)| (&mut **heap, None)));
+        let (mut passed, mut has_ended) = (Vec::new(), true);
+        let [mut splits, mut needed, mut passes] = [0; 3];
+        loop {
+            if std::mem::take(&mut has_ended) {
+                totals.retain(|total| all[total.heap].is_open());
+                if !all.iter().any(Wanted::is_open) {
+                    return keyed
+                        .costs
+                        .add([splits, needed, passes], price::HUNTED[usize::from(keyed.are_wide)]);
                 }
             }
-            let is_due = turn == wanted.deadline;
-            if is_due && wanted.expire(turn) && !history.is_whole() {
-                // The lap has left out the forgotten splits, so it shows nothing.
-                wanted.heap.absent.fill(0);
-                wanted.heap.shallow = true;
-                return false;
+            let first = order.next() * tile;
+            let parts = &steps[first..steps.len().min(first + tile)];
+            let quarry = |index: usize| {
+                let Total { heap, size, .. } = totals[index];
+                Quarry { total: keyed.place(size, 0), filter: &all[heap].filters[0] }
+            };
+            kernel.hunt(
+                (parts, first * Step::PARTS),
+                keyed.partners(),
+                (totals.len(), quarry),
+                &mut passed,
+            );
+            (splits, passes) =
+                (splits + totals.len() * parts.len() * Step::PARTS, passes + passed.len());
+            (round.turn, round.width) = (round.turn + 1, width(round.turn + 1));
+            for split in passed.drain(..) {
+                let Total { heap, size, ref smaller } = totals[split.total];
+                if smaller.contains(&split.part) {
+                    let parts = [split.part, size - split.part];
+                    all[heap].take(round, Witness { parts, value: split.value });
+                    has_ended |= !all[heap].is_open();
+                }
             }
-            !(hit || is_due) || wanted.update(turn + tiles)
-        });
+            if round.turn < round.tiles {
+                continue;
+            }
+            for wanted in all.iter_mut().filter(|wanted| wanted.is_open()) {
+                let is_absent = wanted.expire(round);
+                if is_absent && !history.is_whole() {
+                    // The lap has left out the forgotten splits, so it shows nothing.
+                    wanted.give_up();
+                }
+                if !wanted.is_open() {
+                    needed += usize::from(is_absent) * end * self.state.moves.splits.len();
+                    has_ended = true;
+                }
+            }
+        }
+    }
+
+    /// The totals of `heaps` that have far splits which were not marked.
+    fn totals(self, heaps: &[(usize, &mut Heap)]) -> Vec<Total> {
+        let State { moves, history, .. } = self.state;
+        let mut totals = Vec::with_capacity(heaps.len() * moves.splits.len());
+        for (heap, &(size, _)) in heaps.iter().enumerate() {
+            for size in moves.splits.iter().map_while(|&take| size.checked_sub(take)) {
+                // Totals that were marked before this block may have had fewer far splits, never more.
+                let smaller = history.smaller_parts(size);
+                let is_marked = !self.sifted && price::is_marked_in_full(self.state, smaller.len());
+                if !smaller.is_empty() && !is_marked {
+                    totals.push(Total { heap, size, smaller });
+                }
+            }
+        }
+        totals
     }
 }

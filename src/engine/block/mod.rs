@@ -5,10 +5,11 @@
 //!
 //! ```text
 //! in parallel, for each total:   mark a sample of its far splits
+//! in parallel, for each heap:    search for the missing values, up to one that has no far split
 //! until every heap is settled:
 //!     in order, for each heap:   merge the bitsets of its totals with its near splits
 //!                                settle it if the first missing value is known to have no far split
-//!     in parallel, for the rest: search for the missing values, up to one that has no far split
+//!     in parallel, for the rest: search again
 //! ```
 //!
 //! The three methods differ in how they show that a value has no far split:
@@ -20,18 +21,21 @@
 //! With a mask, a lap of all the splits is needed only to prove a new rare heap.
 
 mod compare;
+mod costs;
 mod heap;
 mod hunt;
+mod keyed;
 mod price;
 mod sample;
 mod spread;
 mod totals;
+mod wanted;
 
-use self::compare::{Lanes, Lap};
-use self::heap::{Heap, insert, merge};
+use self::heap::{Heap, insert};
+use self::hunt::Hunt;
+use self::keyed::Keyed;
 use self::sample::{Purpose, Sample};
 use self::totals::Totals;
-use super::bytes::Bytes;
 use super::crew::Crew;
 use super::lap::Undecided;
 use super::method::{Method, Outlook};
@@ -39,7 +43,6 @@ use super::sifter::Sifter;
 use super::solver::{Halt, Stop};
 use super::state::{Outlet, State, Task};
 use super::turns::Turn;
-use crate::kernel::{COMPARED, ComparedTaps};
 use crate::settings::Engine;
 
 /// The heaps in a block on one thread, and at least and for each thread on several. Near splits are
@@ -47,6 +50,10 @@ use crate::settings::Engine;
 const LONE_BLOCK: usize = 32;
 const SHARED_BLOCK: usize = 64;
 const BLOCK_PER_THREAD: usize = 16;
+const LARGEST_BLOCK: usize = 256;
+
+/// A block that is compared has a group for each thread, up to so many.
+const MOST_GROUPS: usize = 16;
 
 /// A heap that takes fewer marks than this is not worth sharing among threads.
 const SHARED_MARKS: usize = 1000;
@@ -69,9 +76,7 @@ pub(super) struct Blocks {
     engine: Engine,
     totals: Totals,
     sample: Sample,
-    /// The low and the high bytes of the history.
-    bytes: [Bytes; 2],
-    taps: ComparedTaps,
+    keyed: Keyed,
     heaps: Vec<Heap>,
     /// Their guesses, side by side, with the span for none.
     guesses: Vec<u32>,
@@ -93,9 +98,12 @@ impl Method for Blocks {
         price::price(self.engine, outlook)
     }
 
-    fn start(&mut self, _: &Outlook<'_>) {
+    fn start(&mut self, outlook: &Outlook<'_>) {
         self.sifted = (self.engine == Engine::Marks).then_some(0);
-        (self.next, self.taps) = (None, ComparedTaps::default());
+        self.next = None;
+        if !outlook.same_mask {
+            self.keyed.taps = Default::default();
+        }
     }
 
     fn stop(&mut self) {
@@ -127,7 +135,7 @@ impl Method for Blocks {
     }
 
     fn bytes(&self) -> u64 {
-        (2 * self.bytes[0].len() + self.totals.bytes() + BYTES_PER_TAP * self.rare) as u64
+        (self.keyed.bytes() + self.totals.bytes() + BYTES_PER_TAP * self.rare) as u64
     }
 }
 
@@ -148,27 +156,17 @@ impl Blocks {
         }
         let (purpose, mut renewed) = (self.purpose(state), None);
         self.totals.mark_far(state, &self.common, size, crew, || {
-            renewed = self.sample.tend(state, purpose)
+            renewed = self.sample.tend(state, purpose, &self.keyed.costs)
         });
         if let Some(parts) = renewed {
             self.totals.set_sample(state, &parts);
         }
+        self.keyed.follow(state, size, self.engine == Engine::Compare);
         self.heaps.resize_with(size, Heap::default);
         self.guesses.resize(size, 0);
-        for (index, heap) in self.heaps.iter_mut().enumerate() {
-            heap.found.clear();
-            heap.found.resize(words, 0);
-            let is_known = self.engine == Engine::Marks;
-            heap.absent.clone_from(if is_known {
-                &self.common[(start + index) % 2]
-            } else {
-                &heap.found
-            });
-            heap.witnesses.clear();
-            heap.shallow = false;
-        }
+        self.begin(state, crew);
 
-        let (mut values, mut lanes, mut is_fresh) = (Vec::with_capacity(size), Vec::new(), true);
+        let (mut values, mut is_fresh) = (Vec::with_capacity(size), true);
         let outcome = loop {
             let first = values.len();
             state.kernel.vectorise(
@@ -178,15 +176,14 @@ impl Blocks {
             if let Some(outcome) = self.settle(state, &mut values) {
                 break outcome;
             }
-            self.search(state, &mut lanes, crew);
+            self.search(state, crew);
             is_fresh = false;
         };
         for (heap, &value) in self.heaps.iter().zip(&values) {
             self.sample.learn(state, &heap.witnesses, value);
             state.turns[Turn::LearnedPart] += heap.witnesses.len();
         }
-        state.turns[Turn::ComparedFind] +=
-            lanes.iter().map(|lanes| lanes.finds.len()).sum::<usize>();
+        state.turns[Turn::CheckedHeads] += usize::from(self.keyed.are_wide && words <= 64);
         state.turns[Turn::SiftedBlock] += usize::from(self.totals.sifter.is_some());
         state.accept(&values);
         self.next = outcome.is_ok().then_some(state.history.len());
@@ -196,11 +193,14 @@ impl Blocks {
     /// How many heaps a block has, and who works on it.
     fn plan(&self, state: &State, crew: Crew) -> (usize, Crew) {
         let far = if state.sparse.is_some() { self.rare } else { state.history.len() / 8 };
-        if crew.threads == 1 || far + 4 * state.history.span < SHARED_MARKS {
-            return (LONE_BLOCK, Crew::ALONE);
-        }
-        let size = (BLOCK_PER_THREAD * crew.threads).min(compare::CLOSE);
-        (size.max(SHARED_BLOCK), crew)
+        let is_shared = far + 4 * state.history.span >= SHARED_MARKS;
+        let crew = if is_shared { crew } else { Crew::ALONE };
+        let size = match self.engine {
+            Engine::Compare => price::group(&state.moves) * crew.threads.min(MOST_GROUPS),
+            _ if crew.threads == 1 => LONE_BLOCK,
+            _ => (BLOCK_PER_THREAD * crew.threads).clamp(SHARED_BLOCK, LARGEST_BLOCK),
+        };
+        (size, crew)
     }
 
     fn purpose(&self, state: &State) -> Purpose {
@@ -223,36 +223,67 @@ impl Blocks {
         self.totals.set_sample(state, &parts);
     }
 
+    /// Finds out what it can about each heap without the others.
+    fn begin(&mut self, state: &State, crew: Crew) {
+        let (start, words) = (state.history.len(), self.common[0].len());
+        let Self { engine, totals, sample, keyed, heaps, common, .. } = self;
+        let hunt = Hunt { state, keyed, sifted: false, sampled: sample.len() };
+        if *engine == Engine::Marks {
+            // Near splits often reach the first absent value, so the hunts wait for the guesses.
+            for (size, heap) in (start..).zip(heaps) {
+                heap.reset(words, Some(&common[size % 2]));
+            }
+            return;
+        }
+        let group = match engine {
+            Engine::Compare => price::group(&state.moves),
+            _ => heaps.len().div_ceil(crew.threads),
+        };
+        let mut groups = Vec::from_iter((start..).step_by(group).zip(heaps.chunks_mut(group)));
+        let work = |_, (first, heaps): &mut (usize, &mut [Heap])| {
+            for (size, heap) in (*first..).zip(&mut **heaps) {
+                heap.reset(words, None);
+                totals.merge_into(state, size, &mut heap.seen);
+                add_unsplit(state, size, &mut heap.seen, |part| {
+                    (part < start).then(|| state.history.get(part).into())
+                });
+            }
+            if *engine == Engine::Compare {
+                compare::compare(state, keyed, common, *first, heaps);
+            }
+            if state.task == Task::Certify {
+                hunt.run(&mut Vec::from_iter((*first..).zip(&mut **heaps)));
+            }
+        };
+        crew.each(&mut groups, work);
+    }
+
     /// Searches the far splits for what the open heaps still miss.
-    fn search(&mut self, state: &State, lanes: &mut Vec<Lanes>, crew: Crew) {
+    fn search(&mut self, state: &mut State, crew: Crew) {
         let (start, sifted) = (state.history.len(), self.totals.sifter.is_some());
-        if state.task == Task::Certify {
-            for (byte, bytes) in self.bytes.iter_mut().enumerate() {
-                bytes.follow(state, byte, start);
+        let is_open = |heap: &Heap| heap.open && !heap.shallow;
+        if self.engine == Engine::Compare {
+            // A heap whose absent values were all near must compare further ones. That may change the
+            // guesses, and so what the others need.
+            let is_undecided = |(size, heap): (usize, &Heap)| {
+                is_open(heap) && first_missing(&self.common[size % 2], &heap.seen) < heap.limit
+            };
+            let group = price::group(&state.moves);
+            let mut groups =
+                Vec::from_iter((start..).step_by(group).zip(self.heaps.chunks_mut(group)));
+            groups.retain(|(first, heaps)| (*first..).zip(&**heaps).any(is_undecided));
+            if !groups.is_empty() {
+                state.turns[Turn::ComparedAgain] += groups.len();
+                return crew.each(&mut groups, |_, (first, heaps)| {
+                    compare::compare(state, &self.keyed, &self.common, *first, heaps);
+                });
             }
         }
-        let is_open = |heap: &Heap| heap.open && !heap.shallow;
-        let hunt = |heaps: &mut [(usize, &mut Heap)]| hunt::hunt(state, &self.bytes, sifted, heaps);
-        let (Engine::Compare, Some(sparse)) = (self.engine, &state.sparse) else {
-            let mut open: Vec<_> =
-                (start..).zip(&mut self.heaps).filter(|heap| is_open(heap.1)).collect();
-            let share = open.len().div_ceil(crew.threads).clamp(1, SHARED_BLOCK);
-            return crew.each(&mut Vec::from_iter(open.chunks_mut(share)), |_, heaps| hunt(heaps));
-        };
-        self.taps.follow(&sparse.rare);
-        let lap = Lap { state, taps: &self.taps, common: &self.common };
-        lanes.resize_with(self.heaps.len().div_ceil(COMPARED), Lanes::default);
-        let groups = (start..).step_by(COMPARED).zip(self.heaps.chunks_mut(COMPARED)).zip(lanes);
-        let mut groups: Vec<_> =
-            groups.filter(|((_, heaps), _)| heaps.iter().any(is_open)).collect();
-        crew.each(&mut groups, |_, ((first, heaps), lanes)| {
-            lanes.run(&lap, *first, heaps);
-            if state.task == Task::Certify {
-                hunt(&mut Vec::from_iter(
-                    (*first..).zip(&mut **heaps).filter(|heap| is_open(heap.1)),
-                ));
-            }
-        });
+        let hunt = Hunt { state, keyed: &self.keyed, sifted, sampled: self.sample.len() };
+        let mut open =
+            Vec::from_iter((start..).zip(&mut self.heaps).filter(|heap| is_open(heap.1)));
+        let share = open.len().div_ceil(crew.threads).clamp(1, SHARED_BLOCK);
+        crew.each(&mut Vec::from_iter(open.chunks_mut(share)), |_, heaps| hunt.run(heaps));
     }
 
     /// Guesses the heaps from `first` on, each from the guesses before it.
@@ -263,7 +294,7 @@ impl Blocks {
     /// each heap that is not open.
     #[inline(always)]
     fn guess(&mut self, state: &State, first: usize, is_fresh: bool) {
-        let State { moves, history, .. } = state;
+        let history = &state.history;
         let (start, span, mut changed) = (history.len(), 64 * self.common[0].len(), is_fresh);
         for index in first..self.heaps.len() {
             let (earlier, heap, size) =
@@ -278,16 +309,8 @@ impl Blocks {
                 continue;
             }
             heap.seen.clone_from(&heap.found);
-            for total in moves.splits.iter().map_while(|&take| size.checked_sub(take)) {
-                merge(&mut heap.seen, self.totals.get(total));
-            }
-            let rests = moves.takes.iter().take_while(|&&take| take < size).map(|take| size - take);
-            for value in rests.filter_map(value_of) {
-                insert(&mut heap.seen, value);
-            }
-            if moves.always_reaches_zero(size) {
-                insert(&mut heap.seen, 0);
-            }
+            self.totals.merge_into(state, size, &mut heap.seen);
+            add_unsplit(state, size, &mut heap.seen, value_of);
 
             // No split has a value past the span, so those are absent too.
             let (absent, common) =
@@ -299,7 +322,7 @@ impl Blocks {
             (heap.limit, heap.open) = (absent, needed < absent);
             // Once the taps have been compared for a while, a missing common value is a fair guess.
             let guess = match self.engine {
-                Engine::Compare if !is_fresh => absent.min(first_missing(common, &heap.seen)),
+                Engine::Compare => absent.min(first_missing(common, &heap.seen)),
                 _ => absent,
             };
             changed |= self.guesses[index] != guess as u32;
@@ -334,6 +357,23 @@ impl Blocks {
             }
         }
         Some(Ok(()))
+    }
+}
+
+/// Adds to `seen` the options of a heap that leave one heap, if its value is known, or none or two equal ones.
+#[inline(always)]
+fn add_unsplit(
+    state: &State,
+    size: usize,
+    seen: &mut [u64],
+    value_of: impl Fn(usize) -> Option<usize>,
+) {
+    let rests = state.moves.takes.iter().take_while(|&&take| take < size).map(|take| size - take);
+    for value in rests.filter_map(value_of) {
+        insert(seen, value);
+    }
+    if state.moves.always_reaches_zero(size) {
+        insert(seen, 0);
     }
 }
 

@@ -3,31 +3,38 @@
 use crate::engine::method::Outlook;
 use crate::engine::sifter::Sifter;
 use crate::engine::state::{State, Task};
-use crate::kernel::ComparedTaps;
+use crate::kernel::{COMPARED, ComparedTaps, Filter};
+use crate::rules::Octal;
 use crate::settings::Engine;
 
 /// The bookkeeping, and its share for each possible value.
 const BLOCK: f64 = 700.0;
 const BLOCK_PER_VALUE: f64 = 0.6;
-/// Hunting through one split, over all the laps that a heap takes without a mask.
-const SPLIT: f64 = 0.23;
-/// With many splitting digits the heaps share their totals, so a heap costs at most this for each
-/// heap before it.
-const SHARED_TOTALS: f64 = 0.45;
-/// Marking a rare heap, and a part of the sample, which also has to be fetched and scored.
-const MARK: f64 = 1.5;
-const SAMPLED: f64 = 1.8;
+/// Hunting through one split once, with narrow and with wide values.
+pub(super) const HUNTED: [f64; 2] = [0.075, 0.1];
+/// The laps that a heap takes without a mask. A lap for a rare heap counts for more, since few heaps
+/// share its tiles.
+const DENSE_LAPS: f64 = 1.3;
+const RARE_LAPS: f64 = 2.0;
+/// Marking a rare heap, and a part of the sample, which also has to be scored, and leaves values to find.
+const MARK: f64 = 1.4;
+const SAMPLED: f64 = 2.0;
 /// Marking either by the sieve, and its share for each possible value.
 const SIEVE: f64 = 0.25;
 const SIEVE_PER_VALUE: f64 = 0.000_12;
-/// Comparing one tap for one digit, over all its laps. The second is without vector instructions.
-const COMPARE: [f64; 2] = [0.3, 0.7];
+/// Comparing one tap once: its transposition, and a digit's filters for narrow and for wide values.
+const TRANSPOSED: f64 = 0.22;
+const FILTERED: [f64; 2] = [0.065, 0.16];
+/// The laps of the taps that a group takes, and what a heap's search costs beside them.
+const COMPARED_LAPS: f64 = 1.2;
+const COMPARING: f64 = 1000.0;
+/// How many times as long filters take without vector instructions.
+const WITHOUT_LOOKUPS: f64 = 12.0;
 
-/// The parts in a sample, for each value that is in use. More leave less to search, but a mark costs
-/// as much as eight hunted splits. The second number is for each split without a mask, and for the
-/// root of the number of compared splits with one.
+/// The parts that a sample starts with, for each value that is in use. The second number is for each
+/// split without a mask, and for the root of the number of splits with a rare part with one.
 const DENSE_SAMPLE: [f64; 2] = [4.0, 1.0 / 32.0];
-const COMPARE_SAMPLE: [f64; 2] = [4.5, 28.0];
+const COMPARE_SAMPLE: [f64; 2] = [3.5, 21.0];
 const MARKS_SAMPLE: [f64; 2] = [1.2, 8.0];
 
 /// The parts in the sieve's sample, for each possible value and for each rare heap. Its marks are
@@ -35,34 +42,47 @@ const MARKS_SAMPLE: [f64; 2] = [1.2, 8.0];
 const SIFTED_SAMPLE: [f64; 2] = [1.75, 0.3];
 
 /// How many of the latest heaps show which values are in use.
-const LATEST: usize = 256;
+pub(super) const LATEST: usize = 256;
 
 pub(super) fn price(engine: Engine, outlook: &Outlook<'_>) -> Option<f64> {
     let Outlook { state, sparse, .. } = *outlook;
     let (len, span) = (state.history.len(), state.history.span.max(64) as f64);
-    let (overhead, laps) = (BLOCK + BLOCK_PER_VALUE * span, SPLIT * outlook.splits());
-    let (taps, digits) = (sparse.rare.len() as f64, state.moves.splits.len() as f64);
+    let are_wide = state.history.span > Filter::NARROW;
+    let slowness = if state.kernel.has_lookups() { 1.0 } else { WITHOUT_LOOKUPS };
+    let lap = slowness * HUNTED[usize::from(are_wide)] * outlook.splits();
+    let (overhead, taps) = (BLOCK + BLOCK_PER_VALUE * span, sparse.rare.len() as f64);
     let sifts =
         engine == Engine::Marks && state.kernel.sieve().is_some() && Sifter::suits(state, sparse);
     let sample = sample(engine, state, sparse.rare.len(), sifts) as f64;
     let work = match engine {
-        Engine::Dense => {
-            return Some(overhead + SAMPLED * sample + laps.min(SHARED_TOTALS * len as f64));
-        }
+        Engine::Dense => return Some(overhead + SAMPLED * sample + DENSE_LAPS * lap),
         Engine::Marks if sifts => (SIEVE + SIEVE_PER_VALUE * span) * (taps + sample),
         Engine::Marks => MARK * taps + SAMPLED * sample,
-        // A whole history may gain rare heaps until the next review, which comes before it has doubled.
-        _ if 2 * if state.history.is_whole() { len } else { sparse.last_rare() }
-            >= ComparedTaps::HEAPS =>
-        {
-            return None;
+        _ => {
+            // A whole history may gain rare heaps until the next review, which comes before it has doubled.
+            let last_tap = if state.history.is_whole() { 2 * len } else { sparse.last_rare() };
+            let group = group(&state.moves);
+            if last_tap >= ComparedTaps::HEAPS || group < COMPARED / 2 {
+                return None;
+            }
+            let lap = compared(state, are_wide) * taps * COMPARED as f64 / group as f64;
+            COMPARING + SAMPLED * sample + slowness * COMPARED_LAPS * lap
         }
-        _ => SAMPLED * sample + COMPARE[usize::from(!state.kernel.has_lookups())] * taps * digits,
     };
-    Some(overhead + work + outlook.rare_share() * laps)
+    Some(overhead + work + outlook.rare_share() * RARE_LAPS * lap)
 }
 
-/// How many parts the sample should have, beside so many `rare` heaps.
+/// The heaps in a group that is compared. Their totals have to be among those that are compared at once.
+pub(super) fn group(moves: &Octal) -> usize {
+    COMPARED.saturating_sub(moves.splits[moves.splits.len() - 1] - moves.splits[0])
+}
+
+/// Comparing one tap once, for all the digits.
+pub(super) fn compared(state: &State, are_wide: bool) -> f64 {
+    TRANSPOSED + FILTERED[usize::from(are_wide)] * state.moves.splits.len() as f64
+}
+
+/// How many parts the sample should start with, beside so many `rare` heaps.
 pub(super) fn sample(engine: Engine, state: &State, rare: usize, sifted: bool) -> usize {
     let (cells, splits) = (&state.history.recent.cells, state.smaller_parts().len());
     let values =

@@ -4,14 +4,22 @@
 //! that other splits hardly ever have. The searches find them for free, so both parts of each witness
 //! join the sample. Now and then a few heaps are looked at again, and each value that they needed
 //! gives a point to the best part that has it. Points fade, and the parts with the fewest leave. So
-//! the sample is a greedy cover of the latest heaps.
+//! the sample is a greedy cover of the latest heaps. It grows while the searches cost much beside its
+//! marks, and shrinks while they cost little.
 
+use std::sync::atomic::Ordering;
+
+use super::costs::Costs;
 use super::heap::Witness;
+use super::price::LATEST;
 use crate::engine::state::{State, Task};
-use crate::kernel::{TOTALS, Tap};
+use crate::kernel::Tap;
 use crate::settings::Engine;
 
-/// Points are given for [`TOTALS`] heaps once in so many, and with marks, whose sample is small.
+/// The consecutive heaps that are looked at together.
+const SCORED: usize = 4;
+
+/// Points are given for [`SCORED`] heaps once in so many, and with marks, whose sample is small.
 /// Looking at a heap again costs as much as marking two.
 const SCORED_EVERY: [usize; 2] = [128, 512];
 
@@ -19,10 +27,24 @@ const SCORED_EVERY: [usize; 2] = [128, 512];
 /// useful change within hundreds of heaps.
 const RENEWED_EVERY: usize = 512;
 
+/// Of a heap's witnesses, two join the sample, and one more for so many of its parts.
+const PARTS_PER_NEWCOMER: usize = 4096;
+
 /// What a part gets for being found, as against 1 for each heap that needs it, and what is left of
 /// a score after a renewal.
-const FOUND: f32 = 32.0;
-const FADING: f32 = 0.7;
+const FOUND: f32 = 16.0;
+const FADING: f32 = 0.87;
+
+/// The sample has its best size when the searches spend so many cycles, for each of its parts, on what it
+/// has missed. At each renewal its size takes a step towards that, within bounds. Both are binary
+/// logarithms.
+const AVOIDABLE: f64 = 0.55;
+const GROWTH_STEP: f64 = 0.03;
+const GROWTHS: [f64; 2] = [-4.0, 1.5];
+
+/// A comparison also looks at common values past a heap's own. They get points for this share of the
+/// values that are in use.
+const BEYOND: usize = 10;
 
 /// A sample is filled up from the first heaps: this many for each of its parts.
 const FILLED_FROM: usize = 4;
@@ -53,15 +75,24 @@ pub(super) struct Sample {
     /// The heaps at which to give points, and to renew.
     score_at: usize,
     renew_at: usize,
+    renewed_at: usize,
+    /// The binary logarithm of its size over the size that was asked for.
+    growth: f64,
     /// For each value and scored heap: the best score that has it, above that member's index.
-    best: Vec<[u32; TOTALS]>,
+    best: Vec<[u32; SCORED]>,
 }
 
 impl Sample {
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
     /// Takes the parts of those `witnesses` of a heap that its `value` needed.
     pub fn learn(&mut self, state: &State, witnesses: &[Witness], value: u16) {
-        for witness in witnesses.iter().filter(|witness| witness.value < value) {
-            for heap in [witness.part].into_iter().chain(witness.other) {
+        let needed = || witnesses.iter().rev().filter(|witness| witness.value < value);
+        let taken = 2 + self.members.len() / PARTS_PER_NEWCOMER;
+        for witness in needed().step_by(needed().count().div_ceil(taken).max(1)) {
+            for heap in witness.parts {
                 // A tap may be forgotten, but it is listed.
                 let listed = || {
                     let rare = &state.sparse.as_ref()?.rare;
@@ -75,18 +106,29 @@ impl Sample {
     }
 
     /// Does what is due. If that is a renewal, it gives the new parts in ascending order.
-    pub fn tend(&mut self, state: &State, purpose: Purpose) -> Option<Vec<Tap>> {
+    pub fn tend(&mut self, state: &State, purpose: Purpose, costs: &Costs) -> Option<Vec<Tap>> {
         let len = state.history.len();
         if len >= self.score_at {
             let every = SCORED_EVERY[usize::from(purpose.engine == Engine::Marks)];
-            self.score(state, purpose.engine, (every / TOTALS) as f32);
+            self.score(state, purpose.engine, (every / SCORED) as f32);
             self.score_at = len + every;
         }
-        (len >= self.renew_at).then(|| self.renew(state, purpose))
+        (len >= self.renew_at).then(|| {
+            let avoidable = costs.avoidable.swap(0, Ordering::Relaxed) as f64;
+            let fitting = AVOIDABLE * ((len - self.renewed_at) * self.len()) as f64;
+            if fitting > 0.0 && !purpose.sifted {
+                let step = GROWTH_STEP * (avoidable / fitting - 1.0).min(2.0);
+                self.growth = (self.growth + step).clamp(GROWTHS[0], GROWTHS[1]);
+            }
+            self.renew(state, purpose)
+        })
     }
 
     /// Keeps the best parts, and gives them in ascending order. Until enough are known, others fill in.
     pub fn renew(&mut self, state: &State, purpose: Purpose) -> Vec<Tap> {
+        let purpose =
+            Purpose { parts: (purpose.parts as f64 * self.growth.exp2()) as usize, ..purpose };
+        self.renewed_at = state.history.len();
         let (history, smaller) = (&state.history, state.smaller_parts());
         self.renew_at = history.len() + (RENEWED_EVERY).min(history.len() / 8);
         let (members, mut new) = (&mut self.members, std::mem::take(&mut self.newcomers));
@@ -129,9 +171,8 @@ impl Sample {
             let worst = *keys.select_nth_unstable(excess).1;
             members.retain(|member| key(member) > worst);
         }
-        let fading = FADING;
         for member in &mut *members {
-            member.score = (member.score * fading).max(1e-6);
+            member.score = (member.score * FADING).max(1e-6);
         }
         members.iter().map(|member| member.part).collect()
     }
@@ -140,20 +181,20 @@ impl Sample {
     fn score(&mut self, state: &State, engine: Engine, points: f32) {
         let State { history, moves, .. } = state;
         let Some(first) =
-            history.len().checked_sub(TOTALS).filter(|&first| first >= history.recent.base)
+            history.len().checked_sub(SCORED).filter(|&first| first >= history.recent.base)
         else {
             return;
         };
         self.best.clear();
-        self.best.resize(history.span, [0; TOTALS]);
+        self.best.resize(history.span, [0; SCORED]);
         let (cells, best) = (&history.recent.cells[..], &mut self.best[..]);
         for total in moves.splits.iter().filter_map(|&take| first.checked_sub(take)) {
             for (index, member) in self.members.iter().enumerate() {
                 let partner = total.wrapping_sub(member.part.heap);
                 let latest = cells.get(partner.wrapping_sub(history.recent.base)..);
-                let partners = match latest.and_then(<[_]>::first_chunk::<TOTALS>) {
+                let partners = match latest.and_then(<[_]>::first_chunk::<SCORED>) {
                     Some(partners) => *partners,
-                    None if partner.saturating_add(TOTALS) <= history.prefix.len() => {
+                    None if partner.saturating_add(SCORED) <= history.prefix.len() => {
                         std::array::from_fn(|row| history.prefix.get(partner + row))
                     }
                     None => continue,
@@ -165,12 +206,14 @@ impl Sample {
                 }
             }
         }
+        let top = cells[cells.len().saturating_sub(LATEST)..].iter().max().copied().unwrap_or(0);
+        let beyond = if engine == Engine::Compare { usize::from(top) / BEYOND } else { 0 };
         for (row, heap) in (first..history.len()).enumerate() {
-            for (value, best) in best[..history.get(heap).into()].iter().enumerate() {
-                let is_needed = match (engine, state.task) {
-                    (Engine::Marks, _) => state.is_rare(heap, value),
-                    (_, Task::Replay) => !state.is_rare(heap, value),
-                    _ => true,
+            let own = usize::from(history.get(heap));
+            for (value, best) in best.iter().enumerate().take(own + beyond) {
+                let is_needed = match (state.is_rare(heap, value), engine, state.task) {
+                    (true, _, task) => value < own && task == Task::Certify,
+                    (false, engine, _) => engine != Engine::Marks,
                 };
                 if is_needed && best[row] > 0 {
                     self.members[(best[row] & INDEX) as usize].score += points;

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use super::heap::merge;
-use super::{compare, price};
+use super::price;
 use crate::engine::crew::Crew;
 use crate::engine::sifter::Sifter;
 use crate::engine::state::{State, Task};
@@ -30,7 +30,7 @@ pub(super) struct Totals {
     sets: Vec<u64>,
     /// The far splits alone, for the last totals of `sets`.
     far: Vec<u64>,
-    /// The rare heaps. If they are `compared`, only those that the comparison leaves out are marked.
+    /// The rare heaps, unless they are `compared`.
     taps: Taps,
     compared: bool,
     /// The sample: the parts whose partners are among the latest heaps, and among the first.
@@ -69,8 +69,12 @@ impl Totals {
         8 * (self.sets.capacity() + self.far.capacity()) + 2 * self.first_heaps.len()
     }
 
-    pub fn get(&self, total: usize) -> &[u64] {
-        &self.sets[(total - self.first) * self.words..][..self.words]
+    /// Adds the values of the marked splits of a heap of this `size` to a `set`.
+    #[inline(always)]
+    pub fn merge_into(&self, state: &State, size: usize, set: &mut [u64]) {
+        for total in state.moves.splits.iter().map_while(|&take| size.checked_sub(take)) {
+            merge(set, &self.sets[(total - self.first) * self.words..][..self.words]);
+        }
     }
 
     /// Marks far splits for the totals that the next `size` heaps can split.
@@ -117,7 +121,7 @@ impl Totals {
             }
         } else {
             self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
-            self.taps.follow(state.sparse.as_ref().map_or(&[], |sparse| &sparse.rare));
+            self.taps.follow(self.marked_taps(state));
             let mut far = std::mem::take(&mut self.far);
             let mut groups: Vec<_> = far.chunks_mut(TASK * words).collect();
             let mark = |group, sets: &mut &mut [u64]| {
@@ -164,6 +168,10 @@ impl Totals {
         }
     }
 
+    fn marked_taps<'a>(&self, state: &'a State) -> &'a [Tap] {
+        state.sparse.as_ref().filter(|_| !self.compared).map_or(&[], |sparse| &sparse.rare)
+    }
+
     /// Fills `sets` with the marked far splits of up to [`TASK`] totals from `first` on.
     fn mark_group(&self, state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) {
         let State { history, kernel, .. } = state;
@@ -173,21 +181,14 @@ impl Totals {
         let far = |heaps: usize| (first + TASK).saturating_sub(heaps)..first;
         let [smaller, larger] = &self.sample;
         let sampled = [smaller.within(far(start)), larger.within(far(self.first_heaps.len()))];
-        // So has each of these rare heaps, unless it is compared. The others are at the two ends.
-        let (rare, taps) =
-            (state.sparse.as_ref().map_or(&[][..], |sparse| &sparse.rare), &self.taps);
-        let (all, left_out) = (taps.within(far(start)), compare::compared(state, start));
-        let left_out = if self.compared { taps.within(left_out) } else { 0..0 };
-        let [before, after] =
-            [left_out.start, left_out.end].map(|index| index.clamp(all.start, all.end));
+        // So has each of these rare heaps. The others are at the two ends.
+        let (rare, all) = (self.marked_taps(state), self.taps.within(far(start)));
 
         for (quad, sets) in sets.chunks_mut(TOTALS * self.words).enumerate() {
             let first = first + quad * TOTALS;
             kernel.mark_taps(smaller, sampled[0].clone(), cells, first - base, marks);
             kernel.mark_taps(larger, sampled[1].clone(), &self.first_heaps, first, marks);
-            for indices in [all.start..before, after..all.end] {
-                kernel.mark_taps(taps, indices, cells, first - base, marks);
-            }
+            kernel.mark_taps(&self.taps, all.clone(), cells, first - base, marks);
             for (row, set) in sets.chunks_mut(self.words).enumerate() {
                 let total = first + row;
                 for tap in rare[..all.start].iter().chain(&rare[all.end..]) {
