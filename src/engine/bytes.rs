@@ -37,12 +37,6 @@ impl Bytes {
         self.prefix.len() + self.recent.cells.len()
     }
 
-    /// The first smaller part, up to 1, from which each 64 lie in one cache line.
-    pub fn first_edge(&self) -> isize {
-        let address = self.prefix.descending(0..0).as_ptr().addr();
-        1 - ((65 - address % 64) % 64) as isize
-    }
-
     /// The two parts of the splits of `total` whose smaller part is in `smaller`, lined up.
     #[inline(always)]
     pub fn splits(&self, total: usize, smaller: Range<usize>) -> (&[u8], &[u8]) {

@@ -210,7 +210,7 @@ fn filters_check_their_heads_once_no_tag_is_left_for_a_blank() {
     // In this made-up past the splits of a heap have half of the values of twelve bits, and
     // those of the next heap have the others.
     let (game, mut random) = (game("0.007"), fastrand::Rng::with_seed(6));
-    let mut value = |heap: usize| random.u32(..4096) & !1 | u32::from(heap % 2 == 0);
+    let mut value = |heap: usize| random.u32(..4096) & !1 | heap as u32 & 1;
     let mut expected = Vec::from_iter((0..30_000).map(&mut value));
     extend(&mut Reference::new(&game, Values::U32(&expected)), &mut expected, 31_000).unwrap();
     assert_reached(check(&game, &by(Engine::Dense), 30_000, &expected), &[Turn::CheckedHeads]);

@@ -94,13 +94,12 @@ impl Kernel {
         assert!(batches.len() <= TILE);
         let comparison = Comparison { partners, first, filters };
         let batches = &taps.batches[batches];
-        // SAFETY: by the assertion, each tap has a whole vector of partners.
-        unsafe {
-            if partners.are_wide {
-                dispatch!(self, simd => comparison.run::<_, true>(simd, batches, passed));
-            } else {
-                dispatch!(self, simd => comparison.run::<_, false>(simd, batches, passed));
-            }
+        if partners.are_wide {
+            // SAFETY: by the assertion, each tap has a whole vector of partners.
+            dispatch!(self, simd => unsafe { comparison.run::<_, true>(simd, batches, passed) });
+        } else {
+            // SAFETY: as above.
+            dispatch!(self, simd => unsafe { comparison.run::<_, false>(simd, batches, passed) });
         }
     }
 }
