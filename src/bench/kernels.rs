@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::task::{Task, Workload, scattered};
 use crate::kernel::{
-    BAND, BATCH, BUCKETS, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Part,
+    BAND, BATCH, BUCKETS, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Missed, Part,
     Partners, Passed, Plane, Quarry, SIEVED, STRIP, SheetLayout, Sheets, Sieve, SieveTaps, SlotTap,
     Step, THICK, TOTALS, Tap, TapPlan, Taps, WAYS, WINDOW, key,
 };
@@ -282,27 +282,26 @@ pub(super) fn cover() -> Vec<Workload> {
     let witnesses: Vec<_> =
         scattered(7, WITNESSES, MARGIN - 64).zip(scattered(8, WITNESSES, 64)).collect();
     let (scalar_slots, scalar_witnesses) = (slots.clone(), witnesses.clone());
-    // The kernel may leave the first heaps open, so the first word is no part of the answer.
+    // The kernel may miss the first heaps wrongly, so those of the first word need no witness.
     let scalar = move || {
-        let (slots, mut open) = (black_box(&scalar_slots), [0u64; HEAPS / 64]);
-        for heap in 64..HEAPS {
-            if !scalar_witnesses.iter().any(|&(at, slot)| usize::from(slots[heap + at]) == slot) {
-                open[heap / 64] |= 1 << (heap % 64);
-            }
-        }
-        open
+        let slots = black_box(&scalar_slots);
+        let serves =
+            |heap: usize, &(at, slot): &(usize, usize)| usize::from(slots[heap + at]) == slot;
+        let missed = (64..HEAPS)
+            .filter(|&heap| !scalar_witnesses.iter().any(|witness| serves(heap, witness)));
+        Vec::from_iter(missed.map(|heap| heap as u32))
     };
     compare(("witness cover", HEAPS, "heaps"), scalar, |kernel| {
         let stride = slots.len() / 64 + 8;
-        let (mut bitmaps, mut scratch) = (vec![0; 64 * stride], vec![0; HEAPS / 64 + 1]);
+        let (mut bitmaps, mut needing) = (vec![0; 64 * stride], [u64::MAX; HEAPS / 64]);
         kernel.slot_bitmaps(&slots, &mut bitmaps, stride);
+        needing[0] = 0;
         let mut cover = Cover::default();
         witnesses.iter().for_each(|&(at, slot)| cover.add(64 * slot * stride + at));
+        let mut missed = Missed::default();
         move || {
-            let mut open = [u64::MAX; HEAPS / 64];
-            open[0] = 0;
-            kernel.cover(&cover, &bitmaps, &mut open, &mut scratch);
-            open
+            kernel.cover(&cover, (&bitmaps, &needing), 0..needing.len(), &mut missed);
+            std::mem::take(&mut missed.heaps)
         }
     })
 }
@@ -343,6 +342,33 @@ pub(super) fn hunt() -> Vec<Workload> {
             kernel.hunt((&steps, 0), partners, (TOTALS, quarry), &mut passed);
             passed.sort_unstable();
             passed
+        }
+    })
+}
+
+pub(super) fn slot_bitmaps() -> Vec<Workload> {
+    const HEAPS: usize = 8192;
+    const SLOTS: usize = 32;
+    const WORDS: usize = HEAPS / 64;
+    const DELAYS: [usize; 2] = [1, 3];
+    let slots = bytes(scattered(24, HEAPS, SLOTS));
+    let scalar_slots = slots.clone();
+    let scalar = move || {
+        let (slots, mut bitmaps) = (black_box(&scalar_slots), vec![0u64; SLOTS * WORDS]);
+        for heap in 0..HEAPS {
+            for delay in [0].iter().chain(DELAYS.iter().filter(|_| heap >= STRIP)) {
+                bitmaps[usize::from(slots[heap - delay]) * WORDS + heap / 64] |= 1 << (heap % 64);
+            }
+        }
+        bitmaps
+    };
+    compare(("slot bitmaps", HEAPS, "heaps"), scalar, |kernel| {
+        let slots = slots.clone();
+        move || {
+            let mut bitmaps = vec![0; SLOTS * WORDS];
+            kernel.slot_bitmaps(&slots, &mut bitmaps, WORDS);
+            bitmaps.chunks_mut(WORDS).for_each(|bitmap| kernel.add_delayed(bitmap, &DELAYS));
+            bitmaps
         }
     })
 }

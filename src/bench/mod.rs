@@ -22,6 +22,7 @@ impl Workload {
             kernels::tap_marking(),
             kernels::tap_comparing(),
             kernels::sieve(),
+            kernels::slot_bitmaps(),
             kernels::cover(),
             kernels::witness_list(),
             kernels::search(),

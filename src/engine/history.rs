@@ -46,8 +46,11 @@ impl<T: Copy + Default> Mirror<T> {
     /// Adds the next heaps.
     pub fn extend(&mut self, values: impl ExactSizeIterator<Item = T>) {
         if self.len + values.len() > self.cells.len() {
-            let room = (self.len + values.len()).max(2 * self.len) - self.cells.len();
-            self.cells.splice(..0, std::iter::repeat_n(T::default(), room));
+            // Fresh zeros take no time, and no memory until they are written.
+            let mut cells = vec![T::default(); (self.len + values.len()).max(2 * self.len)];
+            let room = cells.len() - self.len;
+            cells[room..].copy_from_slice(self.descending(0..self.len));
+            self.cells = cells;
         }
         let end = self.cells.len() - self.len;
         self.len += values.len();
@@ -164,7 +167,7 @@ impl History {
     }
 
     /// The smaller parts of the splits of `total` into two different heaps of the history, to `depth`.
-    fn parts_to(&self, total: usize, depth: usize) -> Range<usize> {
+    pub fn parts_to(&self, total: usize, depth: usize) -> Range<usize> {
         let first = (total + 1).saturating_sub(self.len()).max(1);
         first..total.div_ceil(2).min(depth.saturating_add(1)).max(first)
     }

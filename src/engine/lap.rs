@@ -13,6 +13,9 @@ use crate::kernel::Kernel;
 use crate::rules::Octal;
 use crate::tuning;
 
+/// The splits with a smaller part up to here are marked. A search is quicker for the values that remain.
+const MARKED: usize = 1 << 12;
+
 /// What the kept splits say about the next heap.
 #[derive(Clone, Debug)]
 pub(crate) struct Undecided {
@@ -52,7 +55,8 @@ impl Undecided {
             for tap in taps.filter(|tap| tap.heap < total && 2 * tap.heap != total) {
                 mark(tap.value ^ history.get(total - tap.heap));
             }
-            let (small, large) = history.splits(total, history.smaller_parts(total));
+            let (small, large) =
+                history.splits(total, history.parts_to(total, MARKED.min(history.depth)));
             for (small, large) in small.iter().zip(large) {
                 mark(small ^ large);
             }
@@ -66,7 +70,6 @@ impl Undecided {
             }
         }
         let common = missing.pop().expect("some value is common");
-        // The marks above went only as deep as the block method hunts.
         missing.retain(|&value| {
             value as usize >= history.span
                 || history.find_split(*kernel, heap, &moves.splits, value as u16).is_none()

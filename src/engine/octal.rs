@@ -6,7 +6,7 @@ use super::history::History;
 use super::method::{Method, Outlook};
 use super::rows::Rows;
 use super::solver::{Sink, Solver, Stop};
-use super::sparse::Sparse;
+use super::sparse::{Census, Sparse};
 use super::state::{Outlet, State, Task};
 use super::turns::{Turn, Turns};
 use crate::rules::Octal;
@@ -46,6 +46,7 @@ struct Methods {
     /// The first of them is at work.
     all: Vec<Box<dyn Method>>,
     review: Review,
+    census: Census,
 }
 
 pub(super) struct OctalSolver {
@@ -82,6 +83,7 @@ impl OctalSolver {
             depth: settings.first_depth() as usize,
             all,
             review: Review { heaps: FIRST_REVIEW, rare_heaps: usize::MAX },
+            census: Census::default(),
         };
         let affordable = 1 + settings.budget() / tuning::BUDGET_PER_THREAD;
         let threads = (settings.thread_count() as u64).min(affordable) as usize;
@@ -117,7 +119,7 @@ impl Methods {
         let old_mask = state.sparse.as_ref().map(|sparse| sparse.mask);
         let sparse = match state.sparse.take() {
             Some(sparse) if !whole => sparse,
-            _ => Sparse::best(&state.moves, Values::U16(&state.history.recent.cells)),
+            old => self.census.best(&state.moves, Values::U16(&state.history.recent.cells), old),
         };
         let same_mask = old_mask == Some(sparse.mask);
         let outlook = Outlook { state, sparse: &sparse, same_mask, threads: crew.threads };

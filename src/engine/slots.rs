@@ -68,13 +68,17 @@ impl Slots {
         (value >> 1 & !(dropped - 1)) + (value & dropped)
     }
 
-    /// The values of common heaps from an even one on.
+    /// The values of common heaps from an even one on. They are a multiple of 16 in number.
     #[inline(always)]
     pub fn expand(self, slots: &[u16], values: &mut [u16]) {
         let (rare_bit, dropped) = (self.mask.rarity_from(0), self.dropped as u16);
-        for (index, (value, &slot)) in values.iter_mut().zip(slots).enumerate() {
-            let spread = slot.wrapping_add(slot & !(dropped - 1));
-            *value = spread | (rare_bit(index, spread) * dropped);
+        for (values, slots) in
+            values.as_chunks_mut::<16>().0.iter_mut().zip(slots.as_chunks::<16>().0)
+        {
+            for index in 0..16 {
+                let spread = slots[index].wrapping_add(slots[index] & !(dropped - 1));
+                values[index] = spread | (rare_bit(index, spread) * dropped);
+            }
         }
     }
 }

@@ -13,21 +13,37 @@ pub(crate) struct Sparse {
     pub rare: Vec<Tap>,
 }
 
+/// How many even and odd heaps have each value, among the first heaps. Heap 0 is left out.
+#[derive(Default)]
+pub(super) struct Census {
+    counts: Vec<[u64; 2]>,
+    heaps: usize,
+}
+
+impl Census {
+    /// The mask with the fewest rare heaps among `values`, which start with those of the last call.
+    ///
+    /// If it is the mask of `old`, which has all its rare heaps, those need not be found again.
+    pub fn best(&mut self, moves: &Octal, values: Values<'_>, old: Option<Sparse>) -> Sparse {
+        let new = values.slice(self.heaps..);
+        self.counts.resize(self.counts.len().max(new.bits() as usize + 1), [0; 2]);
+        at_width!(new, new => for (heap, &value) in (self.heaps..).zip(new) {
+            self.counts[wide(value) as usize][heap % 2] += u64::from(heap > 0);
+        });
+        self.heaps = values.len();
+        let mask = Mask::best(moves, &self.counts);
+        old.filter(|old| old.mask == mask).unwrap_or_else(|| {
+            let mut sparse = Sparse::new(mask);
+            sparse.add(0, values);
+            sparse
+        })
+    }
+}
+
 impl Sparse {
     /// No heap yet.
     pub fn new(mask: Mask) -> Self {
         Self { mask, rare: Vec::new() }
-    }
-
-    /// The mask with the fewest rare heaps among `values`, which start at heap 0.
-    pub(super) fn best(moves: &Octal, values: Values<'_>) -> Self {
-        let mut counts = vec![[0; 2]; values.bits() as usize + 1];
-        at_width!(values, values => for (heap, &value) in values.iter().enumerate().skip(1) {
-            counts[wide(value) as usize][heap % 2] += 1;
-        });
-        let mut sparse = Self::new(Mask::best(moves, &counts));
-        sparse.add(0, values);
-        sparse
     }
 
     /// Takes note of the rare ones among the heaps from `first` on, whose values have 16 bits.

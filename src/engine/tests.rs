@@ -4,6 +4,7 @@ use super::history::History;
 use super::octal::OctalSolver;
 use super::reference::Reference;
 use super::solver::{Solver, Stop};
+use super::sparse::Census;
 use super::turns::{Turn, Turns};
 use super::*;
 use crate::error::Error;
@@ -172,9 +173,12 @@ fn rows_prove_late_rare_heaps_by_deep_searches() {
 
 #[test]
 fn learned_covers_change_no_value() {
-    for (code, heaps) in [("0.106", 180_000), ("0.167", 310_000)] {
+    // These have a parity mask, three splitting digits, slots past a byte, and rare heaps that go on.
+    for (code, heaps) in
+        [("0.106", 60_000), ("0.35144", 60_000), ("0.416", 56_000), ("0.205", 90_000)]
+    {
         let (expected, _) = solve(&game(code), &by(Engine::Marks), 1, &[], heaps);
-        let turns = check(&game(code), &by(Engine::Rows), heaps - 40_000, &expected);
+        let turns = check(&game(code), &by(Engine::Rows), 12_000, &expected);
         assert_reached(turns, &[Turn::LearnedCover]);
     }
 }
@@ -278,7 +282,7 @@ fn a_lap_finds_deep_witnesses_and_a_late_rare_heap() {
     // The rare heaps of 0.56 pause for long, and then come again.
     let (game, settings) = (game("0.56"), Settings::default());
     let (expected, moves) = (dense(&game, 20_000), game.octal().unwrap());
-    let mut sparse = Sparse::best(&moves, Values::U32(&expected));
+    let mut sparse = Census::default().best(&moves, Values::U32(&expected), None);
     let late = sparse.rare.pop().unwrap().heap;
     let mut values = expected[..sparse.last_rare() + 5].to_vec();
     let (small, latest) = (tail(&values[..20], 20).cells, tail(&values, values.len() - 1));
@@ -294,7 +298,7 @@ fn windows_and_replays_repeat_the_full_run() {
         let game = game(code);
         let (expected, _) = solve(&game, &Settings::default(), 2, &[], heaps);
         let (moves, past) = (game.octal().unwrap(), &expected[..2 * depth + 77]);
-        let sparse = Sparse::best(&moves, Values::U32(&expected));
+        let sparse = Census::default().best(&moves, Values::U32(&expected), None);
         let (small, reach) = (tail(&past[..=depth], usize::MAX).cells, sparse.last_rare() + 3);
         // Only the quickest method goes far enough to forget.
         for (settings, end) in MASKED.map(|engine| {
@@ -318,7 +322,7 @@ fn no_method_rests_on_a_witness_past_the_depth() {
     let (game, depth, from, heaps) = (game("0.161"), 700, 50_000, 51_500);
     let (expected, moves) =
         (solve(&game, &by(Engine::Marks), 2, &[], heaps).0, game.octal().unwrap());
-    let sparse = Sparse::best(&moves, Values::U32(&expected));
+    let sparse = Census::default().best(&moves, Values::U32(&expected), None);
     let mut deep = Vec::new();
     for heap in from..heaps {
         let mut seen = vec![false; 256];
@@ -360,7 +364,7 @@ fn a_window_runs_across_heap_2_to_the_32() {
     // Whole periods of 0.356 are skipped, which leaves the engine where it would have come to be.
     let (game, lap) = (game("0.356"), 142);
     let (expected, moves) = (dense(&game, 40_000), game.octal().unwrap());
-    let sparse = Sparse::best(&moves, Values::U32(&expected));
+    let sparse = Census::default().best(&moves, Values::U32(&expected), None);
     let (mut latest, skipped) = (tail(&expected[..30_000], 9000), ((1 << 32) - 33_000) / lap * lap);
     latest.base += skipped;
     let small = tail(&expected[..8192], usize::MAX).cells;

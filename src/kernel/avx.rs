@@ -74,6 +74,16 @@ impl<const WIDE: bool> Simd for Avx<WIDE> {
     }
 
     #[inline(always)]
+    fn shift_words(self, vector: __m256i, below: __m256i, count: usize) -> __m256i {
+        // SAFETY: `self` exists only if `detect` found AVX2, and no memory is touched.
+        unsafe {
+            let (up, down) =
+                (_mm256_set1_epi64x(count as i64), _mm256_set1_epi64x(64 - count as i64));
+            self.or(_mm256_sllv_epi64(vector, up), _mm256_srlv_epi64(below, down))
+        }
+    }
+
+    #[inline(always)]
     fn opaque(self, vector: __m256i) -> __m256i {
         #[inline]
         #[target_feature(enable = "avx")]

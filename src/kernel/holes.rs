@@ -137,7 +137,7 @@ fn close_holes<S: Simd>(
                 for (places, &bytes) in places.iter_mut().zip(partners.as_chunks().0) {
                     *places = simd.vector(bytes);
                 }
-                spread::<S, HELD, true>(simd, places, usize::from(part.xor) % THICK, &mut planes);
+                spread(simd, places, usize::from(part.xor) % THICK, &mut planes);
             }
         }
         let mut reached = planes;

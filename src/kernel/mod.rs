@@ -78,14 +78,14 @@ mod taps;
 mod tests;
 
 pub(crate) use compare::{BATCH, COMPARED, ComparedTaps, WAYS};
-pub(crate) use cover::Cover;
+pub(crate) use cover::{Cover, Missed};
 pub(crate) use filter::{BUCKETS, Filter, Key, Partners, key};
 pub(crate) use holes::{Holes, Part, Sheets, WINDOW};
 pub(crate) use hunt::{Passed, Quarry, Step};
 pub use isa::Kernel;
 pub use marks::Marks;
 pub(crate) use marks::{TOTALS, Tap, Taps};
-pub(crate) use near_taps::{NARROW_BANDS, NearTaps};
+pub(crate) use near_taps::{LONGEST_DELAY, NARROW_BANDS, NearTaps};
 pub(crate) use serial::{Generation, WideRows};
 pub(crate) use sieve::{SIEVED, Sieve, SieveTaps};
 pub(crate) use taps::{BAND, BLANK, GROUP, Plane, STRIP, SheetLayout, SlotTap, THICK, TapPlan};

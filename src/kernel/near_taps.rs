@@ -1,10 +1,13 @@
 //! The taps that look back less than a strip, in the forms that the serial step applies.
 
-use super::simd::LANES;
-use super::taps::{BAND, GROUP, SheetLayout, SlotTap, TapPlan};
+use super::simd::{LANES, Simd};
+use super::taps::{BAND, BLANK, GROUP, SheetLayout, SlotTap};
 
 /// The most bands of the narrow serial step. The first slot past them still fits a byte.
 pub(crate) const NARROW_BANDS: usize = 15;
+
+/// The most heaps by which a shared tap serves again: half a vector.
+pub(crate) const LONGEST_DELAY: usize = LANES / 2;
 
 /// The heaps whose pushes from one heap go through general registers.
 pub(super) const SCALAR_PUSHES: usize = 3;
@@ -22,15 +25,29 @@ pub(super) const fn push_bytes(width: usize) -> usize {
 pub(crate) struct NearTaps {
     /// Taps of the first splitting digit that stand for those of the other digits too. A digit that
     /// takes d more reaches the same slots d heaps later.
-    pub shared: TapPlan,
-    /// That d for each digit, which is at most 32.
-    pub(super) delays: Vec<usize>,
+    pub(super) shared: Pulls,
+    /// For each such d, the look-ups that move bytes so far: within half a vector, and into the next half.
+    pub(super) shifts: Vec<[[u8; LONGEST_DELAY]; 2]>,
     /// Taps that stand for one move each.
-    pub(super) single: TapPlan,
+    pub(super) single: Pulls,
     /// Those of them that can look at a heap of their own group, the nearest first.
     pub(super) close: Vec<SlotTap>,
     /// The close taps again, as tables, if the bands are few enough.
     pub(super) pushes: Pushes,
+}
+
+/// Taps, spelt out for each pair of bands that they can reach.
+#[derive(Clone, Debug)]
+pub(super) struct Pulls {
+    pairs: Vec<Vec<Pull>>,
+    largest_source: usize,
+}
+
+/// Where to load from for each band of a pair, and what to xor the places with.
+#[derive(Clone, Copy, Debug)]
+struct Pull {
+    sources: [u32; 2],
+    xor: u32,
 }
 
 /// What each slot does to the heaps just after its own.
@@ -49,7 +66,7 @@ pub(super) struct Pushes {
 }
 
 impl NearTaps {
-    /// Taps on thin sheets, for heaps that usually lie within so many `bands`.
+    /// Taps on an even number of thin sheets, for heaps that usually lie within so many `bands`.
     ///
     /// The `shared` ones look back a group or more, and serve again after each of the `delays`.
     pub fn new(
@@ -68,10 +85,18 @@ impl NearTaps {
         // The furthest go first, since those need not wait for the latest slots.
         single.sort_unstable_by(|a, b| b.cmp(a));
         single.dedup();
+        let shift = |delay: usize, gap: usize| {
+            let from =
+                |lane: usize| (lane + gap).checked_sub(delay).filter(|&from| from < LONGEST_DELAY);
+            std::array::from_fn(|lane| from(lane).map_or(BLANK, |from| from as u8))
+        };
         Self {
-            shared: TapPlan::new(layout, &shared),
-            delays: delays.to_vec(),
-            single: TapPlan::new(layout, &single),
+            shared: Pulls::new(layout, &shared),
+            shifts: delays[1..]
+                .iter()
+                .map(|&delay| [shift(delay, 0), shift(delay, LONGEST_DELAY)])
+                .collect(),
+            single: Pulls::new(layout, &single),
             pushes: if bands <= NARROW_BANDS {
                 Pushes::new(bands, &close)
             } else {
@@ -79,6 +104,45 @@ impl NearTaps {
             },
             close,
         }
+    }
+}
+
+impl Pulls {
+    fn new(SheetLayout { bands, stride, reach, .. }: SheetLayout, taps: &[SlotTap]) -> Self {
+        let (mut pairs, mut largest_source) = (Vec::new(), 0);
+        for (tap, sheet) in
+            taps.iter().flat_map(|tap| (0..bands).step_by(2).map(move |sheet| (tap, sheet)))
+        {
+            let band = sheet ^ (tap.slot / BAND);
+            let source = |side: usize| (sheet + (band + side) % 2) * stride + reach - tap.back;
+            largest_source = largest_source.max(source(0)).max(source(1));
+            pairs.resize(pairs.len().max(band / 2 + 1), Vec::new());
+            let sources = [0, 1].map(|side| source(side) as u32);
+            pairs[band / 2].push(Pull { sources, xor: (tap.slot % BAND) as u32 });
+        }
+        Self { pairs, largest_source }
+    }
+
+    /// Adds to `planes` what the taps reach for a group of heaps, in the bands from an even one on.
+    #[inline(always)]
+    pub fn reach<S: Simd, const BANDS: usize>(
+        &self,
+        simd: S,
+        band: usize,
+        sheets: &[u8],
+        mut planes: [[S::Vector; 2]; BANDS],
+    ) -> [[S::Vector; 2]; BANDS] {
+        assert!(self.largest_source + GROUP <= sheets.len());
+        for pull in self.pairs.get(band / 2).into_iter().flatten() {
+            let tables = simd.bit_tables(pull.xor as usize % BAND);
+            for (source, [low, high]) in pull.sources.into_iter().zip(&mut planes) {
+                // SAFETY: no source exceeds `largest_source`, which was checked above.
+                let bits =
+                    simd.bits(tables, unsafe { simd.load_unchecked(sheets, source as usize) });
+                (*low, *high) = (simd.or(*low, bits[0]), simd.or(*high, bits[1]));
+            }
+        }
+        planes
     }
 }
 

@@ -65,7 +65,7 @@ impl Simd for Portable {
     #[inline(always)]
     fn lookup(self, table: Words, indices: Words) -> Words {
         self.by_bytes(table, indices, |table, indices, lane| {
-            table[lane & 16 | usize::from(indices[lane] & 15)]
+            if indices[lane] < 16 { table[lane & 16 | usize::from(indices[lane])] } else { 0 }
         })
     }
 

@@ -18,6 +18,8 @@
 //! looks back one heap, or under four, the chain skips those links as well. The move that takes one
 //! counter needs no table either: it reaches the lowest bit that was free.
 
+use std::ops::Range;
+
 use super::isa::Kernel;
 use super::near_taps::{NearTaps, Pushes, SCALAR_PUSHES, push_bytes};
 use super::simd::{LANES, Simd};
@@ -39,21 +41,60 @@ pub(crate) struct Generation<'a> {
 pub(crate) struct WideRows(Vec<[u64; GROUP]>);
 
 impl Generation<'_> {
-    /// What all taps reach in one band, for the group that starts at the strip's heap `lane`.
+    /// What all taps reach in the first `WIDTH / 2` of these `bands`, for the group that starts at the
+    /// strip's heap `lane`: its 32 rows, in order. The first band is even.
     #[inline(always)]
-    fn band<S: Simd>(&mut self, simd: S, band: usize, lane: usize) -> [S::Vector; 2] {
-        let (near, sheets, place) = (self.near, &self.sheets[lane..], 1 + lane / GROUP);
-        let [low, high] = &mut self.reached[band];
-        let mut planes = [simd.vector(low.0[place]), simd.vector(high.0[place])];
-        if let [_, delays @ ..] = &near.delays[..]
-            && !delays.is_empty()
-        {
+    fn rows<S: Simd, const WIDTH: usize>(
+        &mut self,
+        simd: S,
+        bands: Range<usize>,
+        lane: usize,
+    ) -> [S::Vector; WIDTH] {
+        let mut planes = [simd.splat(0); WIDTH];
+        for (index, planes) in planes.chunks_mut(4).enumerate() {
+            let band = bands.start + 2 * index;
+            if WIDTH > 2 && band + 1 < bands.end {
+                planes.copy_from_slice(self.planes::<S, 2>(simd, band, lane).as_flattened());
+            } else if band < bands.end {
+                planes[..2].copy_from_slice(&self.planes::<S, 1>(simd, band, lane)[0]);
+            }
+        }
+        transpose(simd, planes)
+    }
+
+    /// The same as planes, for one or two bands from an even one on.
+    #[inline(always)]
+    fn planes<S: Simd, const BANDS: usize>(
+        &mut self,
+        simd: S,
+        band: usize,
+        lane: usize,
+    ) -> [[S::Vector; 2]; BANDS] {
+        let (near, sheets, group) = (self.near, &self.sheets[lane..], lane % STRIP / GROUP);
+        let reached = &mut self.reached[band..][..BANDS];
+        let mut planes = [[simd.splat(0); 2]; BANDS];
+        for (planes, reached) in planes.iter_mut().zip(&*reached) {
+            *planes = [simd.vector(reached[0].0[group + 1]), simd.vector(reached[1].0[group + 1])];
+        }
+        if !near.shifts.is_empty() {
             planes = near.shared.reach(simd, band, sheets, planes);
-            (low.0[place], high.0[place]) = (simd.bytes(planes[0]), simd.bytes(planes[1]));
-            for delay in delays {
-                let at = GROUP + lane - delay;
-                planes[0] = simd.or(planes[0], simd.load(&low.0.as_flattened()[at..]));
-                planes[1] = simd.or(planes[1], simd.load(&high.0.as_flattened()[at..]));
+            // A load of the plane from some heaps back would have to wait for the store.
+            let (own, mut earlier) = (planes, planes);
+            for index in 0..2 * BANDS {
+                let (plane, own) =
+                    (&mut reached[index / 2][index % 2].0, own[index / 2][index % 2]);
+                let before = simd.vector(plane[group]);
+                plane[group + 1] = simd.bytes(own);
+                earlier[index / 2][index % 2] =
+                    simd.zip_halves(simd.zip_halves(before, before)[1], own)[0];
+            }
+            for shift in &near.shifts {
+                for (index, plane) in planes.as_flattened_mut().iter_mut().enumerate() {
+                    for (from, lanes) in [&own, &earlier].into_iter().zip(shift) {
+                        let late = simd.lookup(from[index / 2][index % 2], simd.table(*lanes));
+                        *plane = simd.or(*plane, late);
+                    }
+                }
             }
         }
         near.single.reach(simd, band, sheets, planes)
@@ -111,13 +152,7 @@ fn narrow<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
     let bands = if WIDTH <= 4 { WIDTH / 2 } else { job.reached.len() };
     let past_bands = simd.splat((BAND * bands) as u8);
     for lane in (first..STRIP).step_by(GROUP) {
-        let mut planes = [simd.splat(0); WIDTH];
-        for band in 0..WIDTH / 2 {
-            if band < bands {
-                [planes[2 * band], planes[2 * band + 1]] = job.band(simd, band, lane);
-            }
-        }
-        let (rows, mut slots) = (transpose(simd, planes), [0; GROUP]);
+        let (rows, mut slots) = (job.rows::<S, WIDTH>(simd, 0..bands, lane), [0; GROUP]);
         if WIDTH <= 8 {
             choose_in_words::<S, WIDTH, TOGETHER>(simd, rows, &job.near.pushes, &mut slots);
         } else {
@@ -155,14 +190,9 @@ fn wide<S: Simd>(
     let bits = close.iter().fold(64 * words - 1, |bits, tap| bits | tap.slot);
     rows.resize(rows.len().max((bits / 64 + 1).next_power_of_two()), [0; GROUP]);
     for (word, rows) in rows[..words].iter_mut().enumerate() {
-        let mut planes = [simd.splat(0); 8];
-        for band in 0..4 {
-            if 4 * word + band < bands {
-                [planes[2 * band], planes[2 * band + 1]] = job.band(simd, 4 * word + band, lane);
-            }
-        }
         let places = bytemuck::cast_slice_mut::<_, [u8; LANES]>(rows);
-        for (place, vector) in places.iter_mut().zip(transpose(simd, planes)) {
+        for (place, vector) in places.iter_mut().zip(job.rows::<S, 8>(simd, 4 * word..bands, lane))
+        {
             *place = simd.bytes(vector);
         }
     }

@@ -27,9 +27,7 @@ pub(super) trait Simd: Copy {
     fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Replaces each byte of `indices`, all below 16, by that entry of its half of `table`.
-    ///
-    /// Unless the implementation has [`Simd::bits`] of its own, an index of 128 must give 0.
+    /// Replaces each byte of `indices` below 16 by that entry of its half of `table`, and 128 by 0.
     fn lookup(self, table: Self::Vector, indices: Self::Vector) -> Self::Vector;
     /// 255 in each byte where `a` and `b` agree, else 0.
     fn equal(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -65,6 +63,17 @@ pub(super) trait Simd: Copy {
     #[inline(always)]
     fn opaque(self, vector: Self::Vector) -> Self::Vector {
         vector
+    }
+
+    /// Moves the bits of each word up by `count`, which is below 64. Those of `below` follow them in.
+    #[inline(always)]
+    fn shift_words(self, vector: Self::Vector, below: Self::Vector, count: usize) -> Self::Vector {
+        let [mut words, below]: [[u64; 4]; 2] =
+            bytemuck::cast([self.bytes(vector), self.bytes(below)]);
+        for (word, below) in words.iter_mut().zip(below) {
+            *word = *word << count | below >> 1 >> (63 - count);
+        }
+        self.vector(bytemuck::cast(words))
     }
 
     /// A table for [`Simd::lookup`].

@@ -33,9 +33,9 @@ pub(crate) const STRIP: usize = 8 * GROUP;
 /// The vectors of heaps whose two planes stay in registers while entries go by.
 pub(super) const HELD: usize = 4;
 
-/// The bands take turns after about so many entries, while those taps' partners are still in the
-/// first-level cache. Fewer would spend more on loading and storing the planes.
-const TILE: usize = 96;
+/// With thick sheets, the bands take turns after so many entries, while those taps' partners are still
+/// in the first-level cache. Fewer would spend more on loading and storing the planes.
+const TILE: usize = 48;
 
 /// One plane: for the group before a strip, and then for the strip.
 #[derive(Clone, Copy)]
@@ -96,20 +96,36 @@ static REPEATED: [u32; THICK] = {
 #[derive(Clone, Debug)]
 pub(crate) struct TapPlan {
     layout: SheetLayout,
+    /// With thin sheets, those of a band are in the order of their xor, so that they can share tables.
     entries: Vec<Vec<Entry>>,
+    /// For each band, the lengths of those runs.
+    runs: Vec<Vec<usize>>,
     largest_source: usize,
 }
 
 impl TapPlan {
     pub fn new(layout: SheetLayout, taps: &[SlotTap]) -> Self {
-        let mut plan = Self { layout, entries: Vec::new(), largest_source: 0 };
+        let mut plan = Self { layout, entries: Vec::new(), runs: Vec::new(), largest_source: 0 };
         for &tap in taps {
-            plan.add(tap);
+            plan.push(tap);
+        }
+        if layout.width == BAND {
+            for entries in &mut plan.entries {
+                entries.sort_by_key(|entry| entry.xor());
+                plan.runs
+                    .push(entries.chunk_by(|a, b| a.xor() == b.xor()).map(<[_]>::len).collect());
+            }
         }
         plan
     }
 
+    /// Adds a tap to a plan for thick sheets.
     pub fn add(&mut self, tap: SlotTap) {
+        assert!(self.layout.width == THICK);
+        self.push(tap);
+    }
+
+    fn push(&mut self, tap: SlotTap) {
         let SheetLayout { width, bands, stride, reach } = self.layout;
         let reached = bands.max(tap.slot / BAND + 1).next_power_of_two();
         self.entries.resize(self.entries.len().max(reached), Vec::new());
@@ -135,59 +151,35 @@ impl TapPlan {
     fn band(&self, band: usize) -> &[Entry] {
         self.entries.get(band).map_or(&[], Vec::as_slice)
     }
-
-    /// Adds to `planes` what these taps, on thin sheets, reach in one band for a group of heaps.
-    #[inline(always)]
-    pub(super) fn reach<S: Simd>(
-        &self,
-        simd: S,
-        band: usize,
-        sheets: &[u8],
-        planes: [S::Vector; 2],
-    ) -> [S::Vector; 2] {
-        assert!(self.largest_source + GROUP <= sheets.len());
-        // SAFETY: no source exceeds `largest_source`, which was checked above.
-        unsafe { reach::<S, 1, false>(simd, self.band(band), sheets, [planes])[0] }
-    }
 }
 
-/// Adds to `planes` what `entries` reach for so many `VECTORS` of heaps.
-///
-/// # Safety
-/// For each entry, its source plus `32 * VECTORS` must not exceed the length of `sheets`.
+/// Sets the bit of each of the `places`, which [`Simd::bits`] must be able to take.
 #[inline(always)]
-unsafe fn reach<S: Simd, const VECTORS: usize, const IS_THICK: bool>(
+fn set_bits<S: Simd, const VECTORS: usize>(
     simd: S,
-    entries: &[Entry],
-    sheets: &[u8],
-    mut planes: [[S::Vector; 2]; VECTORS],
-) -> [[S::Vector; 2]; VECTORS] {
-    for entry in entries {
-        let mut places = [simd.splat(0); VECTORS];
-        for (index, places) in places.iter_mut().enumerate() {
-            // SAFETY: the caller keeps the vectors inside `sheets`.
-            *places = unsafe { simd.load_unchecked(sheets, entry.source() + index * LANES) };
-        }
-        spread::<S, VECTORS, IS_THICK>(simd, places, entry.xor(), &mut planes);
-    }
-    planes
-}
-
-/// Sets the bit of each of the `places` xor a number below [`THICK`], if that is below 16.
-#[inline(always)]
-pub(super) fn spread<S: Simd, const VECTORS: usize, const IS_THICK: bool>(
-    simd: S,
+    tables: [S::Vector; 2],
     places: [S::Vector; VECTORS],
-    xor: usize,
     planes: &mut [[S::Vector; 2]; VECTORS],
 ) {
-    let tables = simd.bit_tables(if IS_THICK { 0 } else { xor % BAND });
-    let xor = simd.vector(bytemuck::cast([REPEATED[xor]; LANES / 4]));
     for (places, [low, high]) in places.into_iter().zip(planes) {
-        let places = if IS_THICK { simd.blank_from_16(simd.xor(places, xor)) } else { places };
         let bits = simd.bits(tables, places);
         (*low, *high) = (simd.or(*low, bits[0]), simd.or(*high, bits[1]));
     }
+}
+
+/// Sets the bit of each of the `bytes` of a thick sheet xor a number below [`THICK`], if that is below 16.
+#[inline(always)]
+pub(super) fn spread<S: Simd, const VECTORS: usize>(
+    simd: S,
+    mut bytes: [S::Vector; VECTORS],
+    xor: usize,
+    planes: &mut [[S::Vector; 2]; VECTORS],
+) {
+    let xor = simd.vector(bytemuck::cast([REPEATED[xor]; LANES / 4]));
+    for bytes in &mut bytes {
+        *bytes = simd.blank_from_16(simd.xor(*bytes, xor));
+    }
+    set_bits(simd, simd.bit_tables(0), bytes, planes);
 }
 
 /// Adds what `plan` reaches in the bands from `first` on to `groups` of their `planes`, so many
@@ -203,17 +195,38 @@ fn apply<S: Simd, const VECTORS: usize, const IS_THICK: bool>(
     assert!(groups.len().is_multiple_of(VECTORS));
     assert!(plan.largest_source + groups.len() * GROUP <= sheets.len());
     let longest = (first..first + planes.len()).map(|band| plan.band(band).len()).max();
-    let tiles = longest.unwrap_or(0).div_ceil(TILE);
+    let tiles = if IS_THICK { longest.unwrap_or(0).div_ceil(TILE) } else { 1 };
     for tile in 0..tiles {
-        for (band, planes) in (first..).zip(&mut *planes) {
+        for (band, planes) in (first..plan.entries.len()).zip(&mut *planes) {
             let entries = plan.band(band);
             let entries =
                 &entries[entries.len() * tile / tiles..entries.len() * (tile + 1) / tiles];
             for group in groups.clone().step_by(VECTORS) {
                 let mut held = [[simd.splat(0); 2]; VECTORS];
                 let sheets = &sheets[(group - groups.start) * GROUP..];
-                // SAFETY: by the assertions, each source has room for these vectors.
-                held = unsafe { reach::<S, VECTORS, IS_THICK>(simd, entries, sheets, held) };
+                let load = |entry: &Entry| {
+                    let mut bytes = [simd.splat(0); VECTORS];
+                    for (index, bytes) in bytes.iter_mut().enumerate() {
+                        // SAFETY: by the assertions, each source has room for these vectors.
+                        *bytes =
+                            unsafe { simd.load_unchecked(sheets, entry.source() + index * LANES) };
+                    }
+                    bytes
+                };
+                if IS_THICK {
+                    for entry in entries {
+                        spread(simd, load(entry), entry.xor(), &mut held);
+                    }
+                } else {
+                    let mut rest = entries;
+                    for &len in &plan.runs[band] {
+                        let run = rest.split_off(..len).expect("the runs add up");
+                        let tables = simd.bit_tables(run[0].xor() % BAND);
+                        for entry in run {
+                            set_bits(simd, tables, load(entry), &mut held);
+                        }
+                    }
+                }
                 for (side, plane) in planes.iter_mut().enumerate() {
                     for (place, held) in plane.0[group..][..VECTORS].iter_mut().zip(held) {
                         *place = simd.bytes(simd.or(simd.vector(*place), held[side]));

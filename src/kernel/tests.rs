@@ -3,8 +3,8 @@
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
 use super::{
-    BAND, GROUP, Generation, Kernel, Marks, NARROW_BANDS, NearTaps, Plane, SIEVED, STRIP,
-    SheetLayout, Sieve, SieveTaps, SlotTap, THICK, TapPlan, WideRows,
+    BAND, Cover, GROUP, Generation, Kernel, Marks, Missed, NARROW_BANDS, NearTaps, Plane,
+    SIEVED, STRIP, SheetLayout, Sieve, SieveTaps, SlotTap, THICK, TapPlan, WideRows,
 };
 
 /// The results of every operation on `a` and `b`.
@@ -14,6 +14,7 @@ fn operations<S: Simd>(simd: S, a: [u8; LANES], b: [u8; LANES]) -> (Vec<[u8; LAN
     let mut results = vec![simd.and(a, b), simd.or(a, b), simd.xor(a, b), simd.opaque(a)];
     results.extend([simd.lookup(a, simd.low_nibbles(b)), simd.equal(a, b)]);
     results.push(simd.equal_pairs(a, b));
+    results.extend([0, 1, 7, 63].map(|count| simd.shift_words(a, b, count)));
     for (x, places) in (0..16).zip([a, simd.and(a, simd.splat(31))].into_iter().cycle()) {
         results.extend(simd.bits(simd.bit_tables(x), simd.blank_from_16(places)));
     }
@@ -203,10 +204,43 @@ fn the_sieve_shows_only_true_slots_and_the_exact_one_all() {
 }
 
 #[test]
+fn a_cover_misses_the_heaps_that_none_of_its_witnesses_serves() {
+    let (mut random, margin) = (fastrand::Rng::with_seed(12), 2 * STRIP);
+    for (round, kernel) in (0..24).zip(Kernel::available().into_iter().cycle()) {
+        let (bands, heaps) = (1 + round % 8, STRIP * (1 + round));
+        let delays = [&[][..], &[1], &[2, 16]][random.usize(..3)];
+        let slots = random_slots(&mut random, margin + heaps, bands);
+        let (sheet, stride) = (sheets(kernel, &slots, THICK, bands).1, slots.len() / 64);
+        let mut bitmaps = vec![u64::MAX; BAND * bands * stride];
+        kernel.slot_bitmaps(&sheet, &mut bitmaps, stride);
+        bitmaps.chunks_mut(stride).for_each(|bitmap| kernel.add_delayed(bitmap, delays));
+
+        let witness = |_| (random.usize(STRIP..margin), random.usize(..BAND * bands));
+        let (witnesses, mut cover) =
+            (Vec::from_iter((0..round * bands).map(witness)), Cover::default());
+        witnesses.iter().for_each(|(at, slot)| cover.add(64 * slot * stride + at));
+        let words = STRIP / 64 * random.usize(..=round)..heaps / 64;
+        let mut needing = Vec::from_iter((0..words.end).map(|_| random.u64(..)));
+        needing[words.start] &= u64::MAX << 7;
+        let is_missed = |&heap: &usize| {
+            let serves = |&(at, slot): &(usize, usize)| {
+                [0].iter().chain(delays).any(|delay| usize::from(slots[heap + at - delay]) == slot)
+            };
+            needing[heap / 64] >> (heap % 64) & 1 == 1 && !witnesses.iter().any(serves)
+        };
+        let expected =
+            Vec::from_iter((64 * words.start..heaps).filter(is_missed).map(|heap| heap as u32));
+        let mut missed = Missed::default();
+        kernel.cover(&cover, (&bitmaps, &needing), words, &mut missed);
+        assert_eq!(missed.heaps, expected, "{kernel}, {round}");
+    }
+}
+
+#[test]
 fn the_serial_steps_give_each_heap_the_first_slot_that_no_tap_reaches() {
     let (mut random, at, mut stopped) = (fastrand::Rng::with_seed(21), 2 * STRIP, 0);
     for round in 0..180 {
-        let (bands, delays) = (1 + round % 18, [&[0][..], &[0, 1], &[0, 3, 32]][round / 18 % 3]);
+        let (bands, delays) = (1 + round % 18, [&[0][..], &[0, 1], &[0, 3, 16]][round / 18 % 3]);
         let mut taps = |count: usize, backs: std::ops::Range<usize>| -> Vec<_> {
             let tap =
                 |_| SlotTap { back: random.usize(backs.clone()), slot: random.usize(..18 * bands) };
@@ -253,7 +287,7 @@ fn the_serial_steps_give_each_heap_the_first_slot_that_no_tap_reaches() {
         for (kernel, is_narrow) in
             Kernel::available().into_iter().flat_map(|k| [(k, true), (k, false)])
         {
-            let (layout, mut sheets) = sheets(kernel, &before, BAND, bands);
+            let (layout, mut sheets) = sheets(kernel, &before, BAND, bands.next_multiple_of(2));
             let near = NearTaps::new(layout, bands, (&shared, delays), &single);
             let (mut reached, mut slots, mut done) = (reached.clone(), [0; STRIP], 0);
             macro_rules! job {

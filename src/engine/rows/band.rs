@@ -8,11 +8,9 @@
 
 use std::ops::Range;
 
-use super::bitmaps::{Bitmaps, list_ones};
-use super::learn::Learned;
 use super::setup::Setup;
 use crate::engine::state::State;
-use crate::kernel::{BAND, Holes, Part, STRIP, Sheets, THICK, WINDOW};
+use crate::kernel::{BAND, Holes, Part, Sheets, THICK, WINDOW};
 
 /// A band searches the smaller parts below this by itself. Deeper searches are made in the order of
 /// the heaps, since those after a new rare heap are wrong.
@@ -26,17 +24,6 @@ const SEARCH_SPLITS: usize = 2048;
 /// Deeper searches than this earn no longer stay, since hardly any part is of use for so long.
 const DEAREST_SEARCH: usize = 1 << 20;
 
-/// A hole that learned witnesses leave gets a search of the smaller parts below this first.
-const SHORT: usize = 1 << 13;
-
-/// Learned witnesses fail a chunk if they leave a hole in fewer heaps than this: before the short
-/// searches, which would then cost more than the list, or after them, when most windows need it anyway.
-/// The first number is divided by the bands, since more bands mean longer lists.
-const HEAPS_PER_HOLE: [usize; 2] = [20, 100];
-
-/// They are given up once they have failed so many more chunks than they have served.
-pub(super) const FULL_TRUST: usize = 6;
-
 /// What the bands of a chunk share.
 pub(super) struct Job<'a> {
     pub setup: &'a Setup,
@@ -45,11 +32,6 @@ pub(super) struct Job<'a> {
     /// For each range of slots, the sheet of the latest heaps and that of the first.
     pub sheets: Sheets<'a>,
     pub heaps: Range<usize>,
-    /// For each heap from the first window on, how many rare slots it needs. It is 0 outside the chunk.
-    /// A band with learned witnesses must not read it.
-    pub below: &'a [u16],
-    /// Learned witnesses, and bitmaps of the chunk's strips.
-    pub learned: Option<(&'a Learned, &'a Bitmaps)>,
 }
 
 /// A rare value for which no witness has been found yet.
@@ -69,10 +51,6 @@ pub(super) struct Band {
     /// those, every slot that a heap needs is a hole, and `next` is the first heap still to be done.
     listed: Option<Vec<usize>>,
     next: usize,
-    /// How many more chunks the learned witnesses may fail.
-    pub trust: usize,
-    open: Vec<u64>,
-    scratch: Vec<u64>,
     /// The first heap of the window, and the holes that it has left if it has been begun.
     window: usize,
     holes: Holes,
@@ -88,46 +66,17 @@ fn time(heap: usize) -> u32 {
 
 impl Band {
     pub fn new(index: usize) -> Self {
-        Self { index, rent: RENT * SEARCH_SPLITS, trust: FULL_TRUST, ..Self::default() }
+        Self { index, rent: RENT * SEARCH_SPLITS, ..Self::default() }
     }
 
     pub fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&self.parts[..])
     }
 
-    /// Starts on a chunk. If the band has learned witnesses, it lists the holes that they leave.
-    pub fn begin(&mut self, job: &Job<'_>) {
-        (self.next, self.is_begun, self.doubt) = (job.heaps.start, false, None);
-        let learned = job.learned.filter(|_| self.trust > 0);
-        let covers = learned.and_then(|(learned, _)| learned.covers.chunks(BAND).nth(self.index));
-        self.listed = None;
-        let (Some((_, bitmaps)), Some(covers)) = (learned, covers) else { return };
-        let (mut listed, mut ones, start) =
-            (Vec::new(), Vec::new(), job.heaps.start / STRIP * STRIP);
-        for (place, cover) in covers.iter().enumerate() {
-            let Self { open, scratch, .. } = self;
-            open.clear();
-            open.extend_from_slice(bitmaps.needing(BAND * self.index + place));
-            scratch.resize(open.len() + 1, 0);
-            job.setup.kernel.cover(cover, &bitmaps.having, open, scratch);
-            list_ones(open, 1, &mut ones);
-            let heaps = ones.drain(..).map(|index| start + index);
-            listed.extend(
-                heaps.filter(|heap| job.heaps.contains(heap)).map(|heap| heap * BAND + place),
-            );
-        }
-        // For a lone hole, a short search is far quicker than the list.
-        let searched = job.heaps.len() * job.setup.bands / HEAPS_PER_HOLE[0];
-        let left = job.heaps.len() / HEAPS_PER_HOLE[1];
-        if listed.len() <= searched {
-            listed.retain(|hole| {
-                find(job, self.wanted(job, hole / BAND, hole % BAND), SHORT).is_none()
-            });
-        }
-        self.trust =
-            if listed.len() <= left { FULL_TRUST.min(self.trust + 1) } else { self.trust - 1 };
-        listed.sort_unstable_by(|a, b| b.cmp(a));
-        self.listed = Some(listed);
+    /// Starts on a chunk, in which only the `listed` holes are left if there is such a list.
+    pub fn begin(&mut self, job: &Job<'_>, listed: Option<Vec<usize>>) {
+        (self.next, self.is_begun, self.doubt, self.listed) =
+            (job.heaps.start, false, None, listed);
     }
 
     /// Goes on to the end of the chunk, or to its next doubt.
@@ -158,8 +107,17 @@ impl Band {
         }
         while self.next < job.heaps.end {
             (self.window, self.next) = (self.next - overlap, self.next + WINDOW - overlap);
-            let below = job.below[self.window + overlap - job.heaps.start..].first_chunk();
-            if job.setup.kernel.holes(below.expect("a whole window"), self.index, &mut self.holes) {
+            let values = job.state.history.ascending(self.window..job.heaps.end.min(self.next));
+            let (slots, mut below) = (job.setup.slots, [0; WINDOW]);
+            job.setup.kernel.vectorise(
+                #[inline(always)]
+                || {
+                    for (below, &value) in below.iter_mut().zip(values) {
+                        *below = slots.rare_below(value);
+                    }
+                },
+            );
+            if job.setup.kernel.holes(&below, self.index, &mut self.holes) {
                 if overlap > 0 {
                     self.holes.0.iter_mut().for_each(|plane| plane[..overlap].fill(0));
                 }
@@ -246,6 +204,11 @@ impl Band {
         let moves = &job.state.moves;
         let is_forbidden = moves.halvings.len() < moves.splits.len();
         is_forbidden && self.index == 0 && 2 * (part + moves.longest) + WINDOW > heap
+    }
+
+    /// Whether learned witnesses did most of its work on the chunk.
+    pub fn is_listed(&self) -> bool {
+        self.listed.is_some()
     }
 
     /// Whether its first part looks at the first heaps, and not at the latest.

@@ -1,11 +1,18 @@
 //! For each slot, a bitmap of the heaps that have it, and one of the heaps that need its witness.
 
-use super::setup::Setup;
-use crate::kernel::THICK;
+use std::ops::Range;
 
-/// The bitmaps of a stretch of heaps, and of a margin before it.
+use super::setup::Setup;
+use crate::kernel::{STRIP, THICK};
+use crate::values::Recent;
+
+/// The bitmaps of a stretch of whole strips, and of a margin before it.
 #[derive(Default)]
 pub(super) struct Bitmaps {
+    /// The heaps of the stretch that are to be certified.
+    pub heaps: Range<usize>,
+    /// None of them needs a slot from here on.
+    pub needed: usize,
     /// Every `stride` words a slot: the heaps that the first splitting digit could leave beside a
     /// small part, for the heap's slot or that of one that another digit would leave in its place.
     pub having: Vec<u64>,
@@ -13,7 +20,8 @@ pub(super) struct Bitmaps {
     needing: Vec<u64>,
     words: usize,
     group: usize,
-    scratch: Vec<u64>,
+    /// The heaps of the stretch whose slot lies past those that are done.
+    past: Vec<u64>,
 }
 
 /// How the bitmaps are laid out. Witnesses are places in one layout.
@@ -46,76 +54,67 @@ impl Layout {
 }
 
 impl Bitmaps {
-    /// Builds the bitmaps from thick sheets of the margin and the stretch, which starts at an even heap.
-    pub fn build(&mut self, setup: &Setup, layout: Layout, sheets: &[&[u8]]) {
-        let Self { having, needing, scratch: past, .. } = self;
+    /// Builds the bitmaps for these `heaps`, and the slots that are `needed`, from thick `sheets`.
+    pub fn build(
+        &mut self,
+        setup: &Setup,
+        layout: Layout,
+        (heaps, needed): (Range<usize>, usize),
+        sheets: &[Recent<u8>],
+    ) {
+        (self.heaps, self.needed) = (heaps.clone(), needed);
+        let strips = self.first()..heaps.end.next_multiple_of(STRIP);
+        let Self { having, needing, past, .. } = self;
         let (count, group) = (layout.slots, setup.slots.group());
-        let (margin, words) = (layout.margin / 64, (sheets[0].len() - layout.margin) / 64);
+        let (margin, words) = (layout.margin / 64, strips.len() / 64);
         (self.words, self.group) = (words, group);
         having.resize(count * layout.stride, 0);
         needing.resize(count / group * words, 0);
         for (sheet, bitmaps) in sheets.iter().zip(having.chunks_mut(THICK * layout.stride)) {
+            let sheet = sheet.slice(strips.start - layout.margin..strips.end);
             setup.kernel.slot_bitmaps(sheet, bitmaps, layout.stride);
         }
-        let offsets: Vec<_> = setup.splits[1..].iter().map(|take| take - setup.splits[0]).collect();
         setup.kernel.vectorise(
             #[inline(always)]
             || {
-                // The heaps past all groups so far.
                 past.clear();
                 past.resize(words, u64::MAX);
+                let (before, after) = (heaps.start - strips.start, heaps.end - strips.start);
+                for index in (0..before).chain(after..strips.len()) {
+                    past[index / 64] &= !(1 << (index % 64));
+                }
                 let groups = having.chunks(group * layout.stride).zip(needing.chunks_mut(words));
-                for (index, (bitmaps, needing)) in groups.enumerate() {
-                    needing.copy_from_slice(past);
-                    for bitmap in bitmaps.chunks(layout.stride) {
-                        for (past, word) in past.iter_mut().zip(&bitmap[margin..]) {
-                            *past &= !word;
-                        }
-                    }
-                    let slot = index * group;
+                for (slot, (bitmaps, needing)) in (0..needed).step_by(group).zip(groups) {
                     let above = |parity| setup.slots.common_value(parity, slot) & group != 0;
                     let within = u64::MAX / 3 * (u64::from(above(0)) + 2 * u64::from(above(1)));
-                    for (needing, past) in needing.iter_mut().zip(&*past) {
-                        *needing &= past | within;
-                    }
-                }
-                if !offsets.is_empty() {
-                    for bitmap in having.chunks_mut(layout.stride) {
-                        add_shifted(&mut bitmap[..margin + words], &offsets, past);
+                    for (index, bitmap) in bitmaps.chunks(layout.stride).enumerate() {
+                        let words = past.iter_mut().zip(&bitmap[margin..]).zip(&mut *needing);
+                        for ((past, word), needing) in words {
+                            let within =
+                                if index == 0 { *past & within } else { *needing & within };
+                            *past &= !word;
+                            *needing = *past | within;
+                        }
                     }
                 }
             },
         );
+        for bitmap in having.chunks_mut(layout.stride).take(needed) {
+            setup.kernel.add_delayed(&mut bitmap[..margin + words], &setup.delays[1..]);
+        }
     }
 
-    /// The heaps of the stretch whose value is above the rare value with this slot.
+    /// The first heap of the stretch.
+    pub fn first(&self) -> usize {
+        self.heaps.start / STRIP * STRIP
+    }
+
+    pub fn bytes(&self) -> usize {
+        8 * (self.having.len() + self.needing.len())
+    }
+
+    /// Those of the heaps whose value is above the rare value with this slot.
     pub fn needing(&self, slot: usize) -> &[u64] {
         &self.needing[slot / self.group * self.words..][..self.words]
-    }
-}
-
-/// Adds to each bit the bits that lie `distances` before it.
-#[inline(always)]
-fn add_shifted(bitmap: &mut [u64], distances: &[usize], original: &mut Vec<u64>) {
-    original.clear();
-    original.push(0);
-    original.extend_from_slice(bitmap);
-    for distance in distances {
-        let (skip, shift) = (distance / 64, distance % 64);
-        let pairs = original.iter().zip(&original[1..]);
-        for (bits, (before, word)) in bitmap[skip..].iter_mut().zip(pairs) {
-            *bits |= word << shift | before >> 1 >> (63 - shift);
-        }
-    }
-}
-
-/// Adds the indices of the bits that are set in every `step`th word.
-pub(super) fn list_ones(words: &[u64], step: usize, ones: &mut Vec<usize>) {
-    for index in (0..words.len()).step_by(step) {
-        let mut word = words[index];
-        while word != 0 {
-            ones.push(64 * index + word.trailing_zeros() as usize);
-            word &= word - 1;
-        }
     }
 }

@@ -4,27 +4,17 @@
 //! its first *doubt*: a value that its parts and a shallow search do not reach. The earliest doubt
 //! gets a search of all kept splits. If that fails too, the heap is not certified.
 
-use super::band::{Band, Doubt, FULL_TRUST, Job, SHALLOW};
+use super::band::{Band, Doubt, Job, SHALLOW};
 use super::bitmaps::Bitmaps;
-use super::learn::Learned;
+use super::learn::{Covers, Learned, Stretch};
 use super::setup::Setup;
 use crate::engine::bytes::Bytes;
 use crate::engine::crew::Crew;
 use crate::engine::state::State;
 use crate::engine::turns::{Turn, Turns};
-use crate::kernel::{BAND, BLANK, STRIP, Sheets, THICK, WINDOW};
+use crate::kernel::{BAND, BLANK, STRIP, Sheets, THICK};
 use crate::tuning::BATCH;
 use crate::values::Recent;
-
-/// Witnesses are first learned at so many heaps for each band. Before that, learning costs more than
-/// it saves.
-const FIRST_LESSON: usize = 1 << 17;
-
-/// They are learned again when the run has grown by this factor, but at least once in so many heaps,
-/// and in so many times the heaps at hand.
-const RELEARN_GROWTH: usize = 8;
-const LATEST_LESSON: usize = 1 << 32;
-const LESSON_GROWTH: usize = 1 << 12;
 
 /// The smaller parts that a thread takes at a time in a deep search.
 const DEEP_SHARE: usize = 1 << 17;
@@ -37,11 +27,8 @@ pub(super) struct Certifier {
     latest: Vec<Recent<u8>>,
     first: Vec<Vec<u8>>,
     bands: Vec<Band>,
-    below: Vec<u16>,
-    learned: Option<Learned>,
+    learned: Learned,
     bitmaps: Bitmaps,
-    /// The heap at which to learn again, and the bands of the last lesson.
-    lesson: (usize, usize),
     /// The history again, if its values fit a byte and it has been searched in full.
     bytes: Bytes,
 }
@@ -79,31 +66,16 @@ impl Certifier {
     }
 
     /// Takes over the learned witnesses of one that no longer suits, if they are within the depth.
-    pub fn inherit(&mut self, setup: &Setup, old: Self) {
-        if old.learned.as_ref().is_some_and(|learned| learned.layout.margin <= self.depth)
-            && old.lesson.1 == setup.bands
-        {
-            (self.learned, self.lesson) = (old.learned, old.lesson);
-        }
-    }
-
-    /// Learns witnesses, if that is due.
-    pub fn learn(&mut self, setup: &Setup, state: &State, crew: Crew) {
-        let (history, len) = (&state.history, state.history.len());
-        let (due, bands) = self.lesson;
-        if len >= FIRST_LESSON * setup.bands && (len >= due || setup.bands > bands) {
-            self.learned = Learned::new(setup, history, setup.chunk + STRIP, crew);
-            let growth = ((RELEARN_GROWTH - 1) * len).min(LATEST_LESSON);
-            self.lesson =
-                (len + growth.min(LESSON_GROWTH * history.recent.cells.len()), setup.bands);
-            self.bands.iter_mut().for_each(|band| band.trust = FULL_TRUST);
-        }
+    pub fn inherit(&mut self, old: Self) {
+        self.learned = old.learned;
+        self.learned.lesson.take_if(|lesson| lesson.layout.margin > self.depth);
     }
 
     pub fn bytes(&self) -> usize {
         let latest = self.latest.iter().map(|sheet| sheet.cells.len());
         let others = self.first.iter().map(Vec::len).chain(self.bands.iter().map(Band::bytes));
-        latest.chain(others).sum::<usize>() + self.bytes.len() + 8 * self.bitmaps.having.len()
+        let covers = self.learned.covers.iter().map(Covers::bytes);
+        latest.chain(others).chain(covers).sum::<usize>() + self.bytes.len() + self.bitmaps.bytes()
     }
 
     /// Certifies the last heaps of the history, which have these `slots`, or gives the first that fails.
@@ -128,37 +100,22 @@ impl Certifier {
             #[inline(always)]
             || values.iter().fold(0, |largest, &value| value.max(largest)),
         );
-        let count = usize::from(setup.slots.rare_below(largest)).div_ceil(BAND);
+        let needed = usize::from(setup.slots.rare_below(largest));
+        let count = needed.div_ceil(BAND);
         self.bands.extend((self.bands.len()..count).map(Band::new));
         let bands = &mut self.bands[..count];
 
+        self.learned.follow(setup, history, start);
+        let Learned { lesson, covers, .. } = &mut self.learned;
         // Bitmaps pay if the chunk is not much shorter than the margin that they need before it.
-        let strips = start / STRIP * STRIP..end.next_multiple_of(STRIP);
-        let learned = self.learned.as_ref().filter(|Learned { layout, .. }| {
-            let is_trusted = bands.iter().take(layout.slots / BAND).any(|band| band.trust > 0);
-            is_trusted && 4 * strips.len() >= layout.margin && layout.holds(strips.len())
+        let lesson = lesson.as_ref().filter(|lesson| {
+            covers.iter().take(count).any(Covers::is_trusted)
+                && 4 * slots.len() >= lesson.layout.margin
         });
-        if let Some(Learned { layout, .. }) = learned {
-            let heaps = strips.start - layout.margin..strips.end;
-            let sheets = Vec::from_iter(self.latest.iter().map(|sheet| sheet.slice(heaps.clone())));
-            self.bitmaps.build(setup, *layout, &sheets);
-            turns[Turn::LearnedCover] += 1;
+        if let Some(lesson) = lesson {
+            self.bitmaps.build(setup, lesson.layout, (start..end, needed), &self.latest);
         }
-
-        let covered = learned.map_or(0, |learned| learned.layout.slots / BAND);
-        if count > covered || bands.iter().any(|band| band.trust == 0) {
-            let (slots, below) = (setup.slots, &mut self.below);
-            below.clear();
-            below.resize(setup.overlap() + values.len() + WINDOW, 0);
-            setup.kernel.vectorise(
-                #[inline(always)]
-                || {
-                    for (below, &value) in below[setup.overlap()..].iter_mut().zip(values) {
-                        *below = slots.rare_below(value);
-                    }
-                },
-            );
-        }
+        let stretch = lesson.map(|lesson| Stretch { setup, state, lesson, bitmaps: &self.bitmaps });
 
         let mut sheets = Vec::new();
         for (index, latest) in self.latest.iter().enumerate() {
@@ -166,19 +123,16 @@ impl Certifier {
             sheets.extend([(&latest.cells[..], latest.base), (first, 0)]);
         }
         let sheets = Sheets(&sheets);
-        let job = Job {
-            setup,
-            state,
-            sheets,
-            heaps: start..end,
-            below: &self.below,
-            learned: learned.map(|learned| (learned, &self.bitmaps)),
-        };
+        let job = Job { setup, state, sheets, heaps: start..end };
+        let mut covers = covers.iter_mut();
+        let mut tasks = Vec::from_iter(bands.iter_mut().map(|band| (band, covers.next())));
         let for_bands = if count > 1 { crew } else { Crew::ALONE };
-        for_bands.each(bands, |_, band| {
-            band.begin(&job);
+        for_bands.each(&mut tasks, |_, (band, covers)| {
+            let covers = covers.as_mut().filter(|covers| covers.is_trusted()).zip(stretch.as_ref());
+            band.begin(&job, covers.and_then(|(covers, stretch)| covers.holes(stretch)));
             band.run(&job);
         });
+        turns[Turn::LearnedCover] += bands.iter().filter(|band| band.is_listed()).count();
         let failed = loop {
             let waiting = bands.iter_mut().filter_map(|band| Some((band.doubt?, band)));
             let Some((doubt, band)) = waiting.min_by_key(|waiting| waiting.0) else { break None };

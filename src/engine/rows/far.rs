@@ -94,7 +94,7 @@ impl Far {
         if self.thick.as_ref().is_none_or(|thick| tap.back > thick.layout.reach) {
             let taps = self.thick.take().map_or(Vec::new(), |thick| thick.taps().to_vec());
             // More rare heaps are likely to follow.
-            let layer = Layer::new(setup.kernel, THICK, tap.back + tap.back / 8, taps);
+            let layer = Layer::new(setup.kernel, THICK, tap.back + tap.back / 2, taps);
             self.thick.insert(layer).follow(setup, history, self.first);
         }
         let thick = self.thick.as_mut().expect("it was just made");

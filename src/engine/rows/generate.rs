@@ -9,7 +9,9 @@ use super::setup::{MOST_BANDS, Setup};
 use crate::engine::crew::Crew;
 use crate::engine::history::History;
 use crate::engine::turns::{Turn, Turns};
-use crate::kernel::{BAND, GROUP, Generation, NearTaps, Plane, STRIP, SlotTap, Tap, WideRows};
+use crate::kernel::{
+    BAND, GROUP, Generation, NearTaps, Plane, STRIP, SlotTap, Tap, TapPlan, WideRows,
+};
 
 /// If so few taps are far, and none looks back this much, they count as middling. Sheets of their own
 /// would cost more than threads could save.
@@ -32,6 +34,8 @@ struct Serial {
     shared: Vec<SlotTap>,
     single: Vec<SlotTap>,
     near: NearTaps,
+    /// The shared ones again, for the group before one that needs a further band.
+    shared_plan: TapPlan,
     /// The slots from the next strip on that the history has already.
     known: Vec<u16>,
     /// Heaps that reach a common value by leaving one rare heap, each with that value's slot.
@@ -67,6 +71,7 @@ impl Generator {
         let layer = Layer::new(setup.kernel, BAND, reach, taps[near..middling].to_vec());
         let serial = Serial {
             near: NearTaps::new(layer.layout, setup.bands, (&[], &setup.delays), &[]),
+            shared_plan: TapPlan::new(layer.layout, &[]),
             layer,
             shared: taps[close..near].to_vec(),
             single,
@@ -225,7 +230,7 @@ impl Serial {
             self.widen(setup, band + 1);
             self.reached.push([Plane::EMPTY; 2]);
             let planes = &mut self.reached[band..];
-            self.layer.apply_to_pair(Some(&self.near.shared), (start, lane), band, planes);
+            self.layer.apply_to_pair(Some(&self.shared_plan), (start, lane), band, planes);
             for layer in far.layers().chain([&self.layer]) {
                 layer.apply_to_pair(None, (start, lane), band, planes);
             }
@@ -236,8 +241,9 @@ impl Serial {
 
     /// Makes room for heaps in so many bands, and lets the near taps see all the sheets.
     fn widen(&mut self, setup: &Setup, bands: usize) {
-        self.layer.widen(bands);
-        if self.near.shared.bands() != self.layer.layout.bands {
+        self.layer.widen(bands.max(self.layer.layout.bands).next_multiple_of(2));
+        if self.shared_plan.bands() != self.layer.layout.bands {
+            self.shared_plan = TapPlan::new(self.layer.layout, &self.shared);
             let shared = (&self.shared[..], &setup.delays[..]);
             self.near = NearTaps::new(self.layer.layout, setup.bands, shared, &self.single);
         }

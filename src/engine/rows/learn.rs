@@ -1,257 +1,292 @@
-//! Learning witnesses: for each slot, a greedy cover of recent heaps by small parts.
+//! Learned witnesses: for each rare slot, a *cover* of small parts that serve nearly every heap.
 //!
-//! These sequences are nearly periodic, so witnesses with like slots miss the same heaps, and only
-//! trial shows which complement each other. Each round samples the heaps that are still open, ranks
-//! the small parts by how many of those they cover, and covers a larger sample greedily with the best.
+//! A part serves a heap if its partner has the slot that makes up the sum. So the best parts are those
+//! that ask for a frequent slot. But these sequences are nearly periodic, so like parts miss the same
+//! heaps, and only trial shows which complement each other. A cover therefore grows by contests on
+//! the heaps that it misses, until searching those costs little beside the cover itself.
 
-use super::bitmaps::{Bitmaps, Layout, list_ones};
+use super::bitmaps::{Bitmaps, Layout};
 use super::setup::Setup;
-use crate::engine::crew::Crew;
-use crate::engine::history::History;
-use crate::kernel::{BAND, Cover, STRIP, THICK};
+use crate::engine::history::{History, REVIEW_SAMPLE};
+use crate::engine::state::State;
+use crate::kernel::{BAND, Cover, Missed, STRIP};
 
-/// The least and the most heaps that witnesses are learned from. More finds better witnesses.
-const HEAPS: [usize; 2] = [1 << 16, 1 << 18];
+/// Each lesson starts the covers afresh. Larger contests give shorter covers, which pays in a longer run.
+const LESSONS: [Contest; 4] = [
+    Contest { age: 1 << 15, entrants: 8, heaps: 32 },
+    Contest { age: 1 << 22, entrants: 32, heaps: 64 },
+    Contest { age: 1 << 26, entrants: 256, heaps: 128 },
+    Contest { age: 1 << 30, entrants: 2048, heaps: 512 },
+];
 
-/// Fewer heaps are used if their bitmaps would take more bits than this.
-const BITMAP_BITS: usize = 1 << 25;
+/// The last lesson is repeated after so many heaps, since the values drift.
+const LATEST_LESSON: usize = 1 << 32;
 
-/// In place of a slot that is not learned, or that a heap does not have. No learned slot is larger.
-const OTHER: u8 = u8::MAX;
+/// The largest small part, for each band and in all. More gives a better choice, and longer bitmaps.
+const PARTS_PER_BAND: usize = 2048;
+const MOST_PARTS: usize = 1 << 14;
 
-/// The least and the most small parts that may be learned, and heaps that rank them in each round.
-const CANDIDATES: [usize; 2] = [256, 1 << 14];
-const SAMPLE: [usize; 2] = [64, 1024];
+/// The parts that take turns in the contests of one slot.
+const RESERVE: usize = 768;
 
-/// Within those bounds, each of the three sizes is the run's length over its entry here, so that
-/// learning stays a small part of the run's cost. The sample is for each band.
-const SHARES: [usize; 3] = [128, 32, 1 << 17];
+/// A cover may miss one heap in this many for each of its parts, and saves up so many misses. The
+/// searches then cost about a quarter of what the cover does.
+const HEAPS_PER_MISS: f32 = 200_000.0;
+const SAVED_MISSES: f32 = 64.0;
 
-/// Candidates beyond this many for each band add more time than they save.
-const CANDIDATES_PER_BAND: usize = 1536;
+/// A band's covers fail a chunk if no small part is a witness for one heap in this many.
+const HEAPS_PER_FAILURE: usize = 200;
 
-/// Applying a witness to this many heaps costs as much as one search that it might save.
-const HEAPS_PER_SCAN: usize = 30_000;
+/// They are given up once they have failed so many more chunks than they have served.
+const FULL_TRUST: usize = 6;
 
-/// A witness that covers fewer heaps of a sample than this may owe them to chance.
-const LEAST_GAIN: usize = 3;
-
-/// How many of a round's best small parts are tried on a larger sample, and how much larger that is.
-const SHORTLIST: usize = 48;
-const TRIAL_FACTOR: usize = 3;
-
-/// How thoroughly to learn witnesses.
+/// From some `age` in certified heaps on, a contest tries so many `entrants` on so many `heaps`.
 #[derive(Clone, Copy)]
-struct Lesson {
-    /// The latest heaps to cover, and the small parts to choose from: both whole strips.
+struct Contest {
+    age: usize,
+    entrants: usize,
     heaps: usize,
-    candidates: usize,
-    /// The open heaps that rank the candidates in each round.
-    sample: usize,
 }
 
-impl Lesson {
-    fn new(setup: &Setup, history: &History, slots: usize) -> Self {
-        let (len, bands) = (history.len(), setup.bands);
-        let [heaps, candidates, sample] = SHARES.map(|share| len / share);
-        let within = |size: usize, [least, most]: [usize; 2]| size.clamp(least, most);
-        // A small part must stay the smaller one, and inside what a proof may rest on.
-        let usable = (len.saturating_sub(setup.longest + 1) / 2).min(history.depth);
-        // With more bands a witness covers fewer heaps, so a careful choice pays more.
-        let candidates = within(candidates.min(CANDIDATES_PER_BAND * bands), CANDIDATES);
-        let candidates = candidates.min(usable) / STRIP * STRIP;
-        let kept =
-            history.recent.cells.len().saturating_sub(candidates + setup.longest + 2 * STRIP);
-        let most = (BITMAP_BITS / slots).min(len / 4).min(kept);
-        let heaps = within(heaps, HEAPS).min(most) / STRIP * STRIP;
-        Self { heaps, candidates, sample: within(sample * bands, SAMPLE) }
-    }
-}
-
-/// A witness: the slot that the large part must have, and how far back that part lies.
-type Witness = (usize, usize);
-
-struct Learner<'a> {
-    setup: &'a Setup,
-    lesson: Lesson,
-    /// The candidates' slots, descending to heap 1.
-    small: Vec<u8>,
-    layout: Layout,
-    /// The slots of the margin and of the heaps to learn from.
-    slots: Vec<u8>,
-    bitmaps: Bitmaps,
-}
-
-/// For each of the first slots, witnesses that serve nearly all heaps, as places in bitmaps.
+/// The present lesson, and the covers of each of its bands.
+#[derive(Default)]
 pub(super) struct Learned {
+    pub lesson: Option<Lesson>,
+    pub covers: Vec<Covers>,
+    /// The heaps that have been certified, and how many they will be at the next lesson.
+    age: usize,
+    due: usize,
+}
+
+/// What holds for all covers until the next lesson.
+pub(super) struct Lesson {
     pub layout: Layout,
-    pub covers: Vec<Cover>,
+    contest: Contest,
+    /// The largest small part, and for each slot the small parts that have it.
+    largest: usize,
+    parts: Vec<Vec<usize>>,
+    /// The slots that have bitmaps, the most frequent first.
+    partners: Vec<usize>,
+}
+
+/// The covers of one band.
+pub(super) struct Covers {
+    first_slot: usize,
+    learners: [Learner; BAND],
+    /// How many more chunks they may fail.
+    trust: usize,
+    missed: Missed,
+}
+
+/// The cover of one slot.
+#[derive(Default)]
+struct Learner {
+    cover: Cover,
+    /// How many more heaps it may miss without growing.
+    allowance: f32,
+    /// The entrants, as bits of the bitmaps, and whose turn is next.
+    reserve: Vec<u32>,
+    turn: usize,
+}
+
+/// A chunk that is to be covered.
+pub(super) struct Stretch<'a> {
+    pub setup: &'a Setup,
+    pub state: &'a State,
+    pub lesson: &'a Lesson,
+    pub bitmaps: &'a Bitmaps,
 }
 
 impl Learned {
-    /// Learns from the end of `history`, for chunks of up to `chunk` heaps. Slots must fit a byte.
-    pub fn new(setup: &Setup, history: &History, chunk: usize, crew: Crew) -> Option<Self> {
-        let count = (BAND * setup.bands).next_multiple_of(setup.slots.group());
-        let lesson = Lesson::new(setup, history, count);
-        if count > OTHER.into() || lesson.heaps == 0 || lesson.candidates == 0 {
-            return None;
+    /// Gets ready for the chunk from heap `start` to the end of the history.
+    pub fn follow(&mut self, setup: &Setup, history: &History, start: usize) {
+        let fits = |lesson: &Lesson| lesson.layout.holds(setup.chunk + STRIP);
+        if self.age >= self.due || !self.lesson.as_ref().is_some_and(fits) {
+            let (past, later) =
+                LESSONS.split_at(LESSONS.partition_point(|next| next.age <= self.age));
+            self.due = later.first().map_or(self.age + LATEST_LESSON, |next| next.age);
+            self.lesson =
+                past.last().and_then(|&contest| Lesson::new(setup, history, start, contest));
+            self.covers.clear();
         }
-        let margin = (lesson.candidates + setup.longest).next_multiple_of(STRIP);
-        let byte = |slot: usize| u8::try_from(slot).unwrap_or(OTHER);
-        let slot = |heap| setup.slots.of_common(heap, history.prefix.get(heap));
-        let small =
-            (1..=lesson.candidates).rev().map(|heap| slot(heap).map_or(OTHER, byte)).collect();
-        let mut slots = Vec::new();
-        setup.push_slots(history, margin + lesson.heaps, history.len() / 2 * 2, &mut slots);
-        let sheets = [0, THICK].map(|first| {
-            let mut sheet = vec![0; slots.len()];
-            setup.kernel.fill_sheet(&slots, first..first + THICK, &mut sheet);
-            sheet
-        });
-        let (layout, mut bitmaps) = (Layout::new(count, margin, lesson.heaps), Bitmaps::default());
-        bitmaps.build(setup, layout, &[&sheets[0], &sheets[1]]);
-        let slots = slots.into_iter().map(|slot| byte(slot.into())).collect();
-        let learner = Learner { setup, lesson, small, layout, slots, bitmaps };
-
-        let (layout, mut covers) =
-            (Layout::new(count, margin, chunk), vec![Cover::default(); count]);
-        crew.each(&mut covers, |slot, cover| {
-            for (partner, back) in learner.learn(slot) {
-                cover.add(layout.bit(partner, back));
-            }
-        });
-        Some(Self { layout, covers })
+        if let Some(Lesson { layout, .. }) = &mut self.lesson {
+            layout.slots = layout.slots.max(setup.covered_slots());
+            self.covers.extend((self.covers.len()..layout.slots / BAND).map(Covers::new));
+        }
+        self.age += history.len() - start;
     }
 }
 
-impl Learner<'_> {
-    fn learn(&self, slot: usize) -> Vec<Witness> {
-        let mut open = self.bitmaps.needing(slot).to_vec();
-        let mut witnesses = Vec::new();
-        loop {
-            let left = self.count(&open);
-            let mut trial = Vec::new();
-            list_ones(&open, left.div_ceil(TRIAL_FACTOR * self.lesson.sample) | 1, &mut trial);
-            // A witness must save more in searches than it costs to apply.
-            let least_gain =
-                (LEAST_GAIN + self.lesson.heaps / HEAPS_PER_SCAN) * trial.len() / left.max(1);
-            let known = witnesses.len();
-            if trial.len() > least_gain {
-                self.pick(
-                    self.shortlist(slot, &trial),
-                    &trial,
-                    least_gain.max(LEAST_GAIN),
-                    &mut witnesses,
-                );
-            }
-            if witnesses.len() == known {
-                return witnesses;
-            }
-            witnesses[known..].iter().for_each(|&witness| self.close(witness, &mut open));
+impl Lesson {
+    /// The lesson for the heaps from `start` on, unless the history is too short for one.
+    fn new(setup: &Setup, history: &History, start: usize, contest: Contest) -> Option<Self> {
+        // A small part must stay the smaller one, and inside what a proof may rest on.
+        let usable = (start.saturating_sub(setup.longest + 2 * STRIP) / 2).min(history.depth);
+        let largest = (PARTS_PER_BAND * setup.bands).min(MOST_PARTS).min(usable);
+        if largest < STRIP {
+            return None;
         }
+        let (slots, margin) =
+            (setup.covered_slots(), (largest + setup.longest).next_multiple_of(STRIP));
+        let span = history.span.max(slots.next_power_of_two());
+        let (mut parts, mut counts) = (vec![Vec::new(); span], vec![0u32; span]);
+        for part in 1..=largest {
+            if let Some(slot) = setup.slots.of_common(part, history.prefix.get(part)) {
+                parts[slot].push(part);
+            }
+        }
+        for &value in
+            history.ascending(start.saturating_sub(REVIEW_SAMPLE).max(history.recent.base)..start)
+        {
+            counts[setup.slots.of(value)] += 1;
+        }
+        let mut partners = Vec::from_iter(0..slots);
+        partners.sort_by_key(|&slot| std::cmp::Reverse(counts[slot]));
+        Some(Self {
+            layout: Layout::new(slots, margin, setup.chunk + STRIP),
+            contest,
+            largest,
+            parts,
+            partners,
+        })
+    }
+}
+
+impl Covers {
+    fn new(band: usize) -> Self {
+        let (learners, missed) = Default::default();
+        Self { first_slot: BAND * band, learners, trust: FULL_TRUST, missed }
     }
 
-    /// Adds the witnesses of a greedy cover of the `trial` heaps, while the shortlist serves well.
-    fn pick(
-        &self,
-        shortlist: Vec<Witness>,
-        trial: &[usize],
-        least_gain: usize,
-        witnesses: &mut Vec<Witness>,
-    ) {
-        let mut candidates: Vec<_> =
-            shortlist.into_iter().map(|witness| (witness, self.hits(witness, trial))).collect();
-        let (mut left, mut first_share) = (trial.len(), None);
-        while left > trial.len() / 4 {
-            // Witnesses that agree modulo 8 share a shift, so a new residue has to be worth more.
-            let residues =
-                witnesses.iter().fold(0u8, |residues, (_, back)| residues | 1 << (back % 8));
-            let worth = |(_, back): Witness, gain: usize| {
-                gain * if residues >> (back % 8) & 1 == 1 { 6 } else { 4 }
-            };
-            let gains =
-                candidates.iter().map(|(witness, hits)| (*witness, self.count(hits))).enumerate();
-            let Some((index, (witness, gain))) =
-                gains.max_by_key(|&(_, (witness, gain))| worth(witness, gain))
-            else {
-                break;
-            };
-            let share = gain as f64 / left as f64;
-            if gain < least_gain || share < 0.6 * *first_share.get_or_insert(share) {
-                break;
-            }
-            let (_, covered) = candidates.swap_remove(index);
-            for (_, hits) in &mut candidates {
-                hits.iter_mut().zip(&covered).for_each(|(hits, covered)| *hits &= !covered);
-            }
-            witnesses.push(witness);
-            left -= gain;
-        }
+    pub fn is_trusted(&self) -> bool {
+        self.trust > 0
     }
 
-    /// The witnesses that cover most of a sample of the `trial` heaps.
-    fn shortlist(&self, slot: usize, trial: &[usize]) -> Vec<Witness> {
-        let Setup { kernel, splits, .. } = self.setup;
-        let sampled = trial.iter().step_by(trial.len().div_ceil(self.lesson.sample) | 1);
-        let totals: Vec<usize> = sampled
-            .flat_map(|index| splits.iter().map(move |take| self.layout.margin + index - take))
-            .collect();
-        let mut counts = vec![0u32; self.small.len()];
-        kernel.count_slot_sums(&self.small, (&self.slots, &totals), slot as u8, &mut counts);
+    pub fn bytes(&self) -> usize {
+        let parts = self.learners.iter().map(|learner| learner.reserve.len() + learner.cover.len());
+        size_of::<Self>() + 4 * parts.sum::<usize>()
+    }
 
-        // Each entry is a count and an index. Most fall below half of the best count.
-        let floor = counts.iter().max().map_or(0, |best| best / 2);
-        let limit = self.layout.slots;
-        let usable = |small: usize| small < limit && small ^ slot < limit;
-        let entries = counts.iter().copied().zip(0..);
-        let mut ranked: Vec<(u32, usize)> = entries
-            .filter(|&(count, index)| count > floor && usable(self.small[index].into()))
-            .collect();
-        if let Some(excess) = ranked.len().checked_sub(SHORTLIST) {
-            ranked.select_nth_unstable(excess);
-            ranked.drain(..excess);
+    /// The holes that no small part closes, as heap times 16 plus place, descending, if they are few.
+    pub fn holes(&mut self, stretch: &Stretch<'_>) -> Option<Vec<usize>> {
+        let (mut holes, mut failed) = (Vec::new(), Vec::new());
+        let most = stretch.bitmaps.heaps.len() / HEAPS_PER_FAILURE;
+        for (slot, learner) in (self.first_slot..stretch.bitmaps.needed).zip(&mut self.learners) {
+            if !learner.serve(stretch, slot, &mut self.missed, (&mut failed, most - holes.len())) {
+                self.trust -= 1;
+                return None;
+            }
+            holes.extend(failed.drain(..).map(|heap| heap * BAND + slot % BAND));
         }
-        let witness = |index: usize| {
-            (usize::from(self.small[index]) ^ slot, self.small.len() - index + splits[0])
+        self.trust = FULL_TRUST.min(self.trust + 1);
+        holes.sort_unstable_by(|a, b| b.cmp(a));
+        Some(holes)
+    }
+}
+
+impl Learner {
+    /// Lists the heaps that have `failed` to find a witness of `slot`, or says that they are over the `most`.
+    fn serve(
+        &mut self,
+        stretch: &Stretch<'_>,
+        slot: usize,
+        missed: &mut Missed,
+        (failed, most): (&mut Vec<usize>, usize),
+    ) -> bool {
+        let Stretch { setup, lesson, bitmaps, .. } = stretch;
+        let earned = (self.cover.len() * bitmaps.heaps.len()) as f32 / HEAPS_PER_MISS;
+        self.allowance = self.allowance.clamp(0.0, SAVED_MISSES) + earned;
+        missed.heaps.clear();
+        // A new cover misses nearly every heap, so it starts on a few and goes on to twice as many.
+        let needing = bitmaps.needing(slot);
+        let mut words = 0..if self.cover.len() == 0 { STRIP / 64 } else { needing.len() };
+        while !words.is_empty() {
+            setup.kernel.cover(&self.cover, (&bitmaps.having, needing), words.clone(), missed);
+            words = words.end..needing.len().min(2 * words.end);
+            let saved = if words.is_empty() { 0 } else { lesson.contest.heaps };
+            while missed.heaps.len() > saved {
+                let is_allowed = saved == 0 && missed.heaps.len() as f32 <= self.allowance;
+                let heap = bitmaps.first() + missed.heaps.pop().expect("a missed heap") as usize;
+                match stretch.search(heap, slot) {
+                    Some(_) if is_allowed => self.allowance -= 1.0,
+                    Some(part) => self.grow(stretch, slot, part, &mut missed.heaps),
+                    None if failed.len() < most => failed.push(heap),
+                    None => return false,
+                }
+            }
+        }
+        true
+    }
+
+    /// Adds the winner of a contest, and drops the `missed` heaps that it serves.
+    ///
+    /// The entrants are the next ones of the reserve, and a `part` that was found for another heap.
+    fn grow(&mut self, stretch: &Stretch<'_>, slot: usize, part: usize, missed: &mut Vec<u32>) {
+        let Stretch { setup, state, lesson, bitmaps } = stretch;
+        let bit =
+            |partner: usize, part: usize| lesson.layout.bit(partner, part + setup.splits[0]) as u32;
+        if self.reserve.is_empty() {
+            let parts = |&partner: &usize| {
+                lesson
+                    .parts
+                    .get(partner ^ slot)
+                    .into_iter()
+                    .flatten()
+                    .map(move |&part| bit(partner, part))
+            };
+            self.reserve.extend(lesson.partners.iter().flat_map(parts).take(RESERVE));
+        }
+        let having = &bitmaps.having[..];
+        let serves = |bit: u32, heap: u32| {
+            (having[(bit + heap) as usize / 64] >> ((bit + heap) % 64)) as usize & 1
         };
-        ranked.into_iter().map(|(_, index)| witness(index)).collect()
-    }
+        let trial = &missed[..missed.len().min(lesson.contest.heaps)];
+        let hits = |bit: u32| trial.iter().map(|&heap| serves(bit, heap)).sum::<usize>();
 
-    /// A bit for each of the `trial` heaps that a witness covers.
-    fn hits(&self, (slot, back): Witness, trial: &[usize]) -> Vec<u64> {
-        let (first, bitmaps) = (self.layout.bit(slot, back), &self.bitmaps.having[..]);
-        let hit = |heap: usize| bitmaps[(first + heap) / 64] >> ((first + heap) % 64) & 1;
-        let word = |heaps: &[usize]| heaps.iter().fold(0, |word, &heap| 2 * word + hit(heap));
-        self.setup.kernel.vectorise(
-            #[inline(always)]
-            || {
-                let mut hits = vec![0; trial.len().div_ceil(64)];
-                for (hits, heaps) in hits.iter_mut().zip(trial.chunks(64)) {
-                    *hits = word(heaps);
+        // Only parts that share a shift with the cover enter, unless the found one is far better.
+        let (mut winner, mut most, mut entrants) = (None, 0, 0);
+        for _ in 0..self.reserve.len() {
+            let entrant = self.reserve[self.turn];
+            self.turn = if self.turn + 1 < self.reserve.len() { self.turn + 1 } else { 0 };
+            if self.cover.has_shift_of(entrant as usize) {
+                let hits = hits(entrant);
+                (winner, most) = if hits > most { (Some(entrant), hits) } else { (winner, most) };
+                entrants += 1;
+                if entrants == lesson.contest.entrants {
+                    break;
                 }
-                hits
-            },
-        )
+            }
+        }
+        let partner =
+            setup.slots.of_common(part, state.history.prefix.get(part)).map(|own| own ^ slot);
+        if let Some(found) = partner
+            .filter(|&partner| partner < lesson.layout.slots)
+            .map(|partner| bit(partner, part))
+        {
+            // It also serves the heap that it was found for, but that tells nothing about it.
+            let wins = match self.cover.has_shift_of(found as usize) {
+                true => hits(found) > most || most == 0,
+                false => 2 * hits(found) > 3 * most + 1,
+            };
+            winner = if wins { Some(found) } else { winner };
+        }
+        if let Some(bit) = winner {
+            self.cover.add(bit as usize);
+            missed.retain(|&heap| serves(bit, heap) == 0);
+        }
     }
+}
 
-    fn count(&self, heaps: &[u64]) -> usize {
-        self.setup.kernel.vectorise(
-            #[inline(always)]
-            || heaps.iter().map(|word| word.count_ones() as usize).sum(),
-        )
-    }
-
-    /// Removes the heaps that a witness covers from `open`.
-    fn close(&self, (slot, back): Witness, open: &mut [u64]) {
-        let bit = self.layout.bit(slot, back);
-        let (words, shift) = (&self.bitmaps.having[bit / 64..], bit % 64);
-        self.setup.kernel.vectorise(
-            #[inline(always)]
-            || {
-                for (open, (word, after)) in open.iter_mut().zip(words.iter().zip(&words[1..])) {
-                    *open &= !(word >> shift | after << 1 << (63 - shift));
-                }
-            },
-        );
+impl Stretch<'_> {
+    /// A small part that is a witness of `slot` for this heap.
+    fn search(&self, heap: usize, slot: usize) -> Option<usize> {
+        let (State { moves, history, kernel, .. }, value) =
+            (self.state, self.setup.slots.rare_value(heap, slot));
+        let found =
+            history.search(heap, &moves.splits, 0..self.lesson.largest + 1, |total, smaller| {
+                let (small, large) = history.splits(total, smaller);
+                kernel.find_sum(small, large, value as u16)
+            });
+        found.map(|[part, _]| part)
     }
 }

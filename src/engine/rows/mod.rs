@@ -74,6 +74,8 @@ pub(super) struct Rows {
     certifier: Option<Certifier>,
     /// The chunk that is being certified, and the one that is being generated.
     chunks: [Chunk; 2],
+    /// The values of the first of those.
+    values: Vec<u16>,
     /// What has happened since the last review.
     turns: Turns,
 }
@@ -85,7 +87,6 @@ struct Chunk {
     start: usize,
     heaps: Range<usize>,
     slots: Vec<u16>,
-    values: Vec<u16>,
 }
 
 impl Method for Rows {
@@ -148,7 +149,7 @@ impl Method for Rows {
 
 impl Rows {
     pub fn new(sheet_bytes: usize) -> Self {
-        let (chunks, turns) = Default::default();
+        let (chunks, values, turns) = Default::default();
         Self {
             sheet_bytes,
             setup: None,
@@ -156,6 +157,7 @@ impl Rows {
             agreed: 0,
             certifier: None,
             chunks,
+            values,
             turns,
         }
     }
@@ -170,7 +172,9 @@ impl Rows {
         (crew, turns): (Crew, &mut Turns),
         outlet: &mut Outlet<'_>,
     ) -> Result<Option<Doubt>> {
-        let Self { setup: Some(setup), generator, certifier, chunks: [ready, next], .. } = self
+        let Self {
+            setup: Some(setup), generator, certifier, chunks: [ready, next], values, ..
+        } = self
         else {
             unreachable!("the method was started")
         };
@@ -185,8 +189,7 @@ impl Rows {
         if state.task == Task::Certify {
             let old = certifier.take_if(|certifier| !certifier.suits(state));
             let certifier = certifier.get_or_insert_with(|| Certifier::new(setup, state));
-            old.into_iter().for_each(|old| certifier.inherit(setup, old));
-            certifier.learn(setup, state, crew);
+            old.into_iter().for_each(|old| certifier.inherit(old));
         }
 
         let last_rare = sparse.last_rare();
@@ -194,19 +197,19 @@ impl Rows {
             let (start, first) = (generator.end(), generator.end().max(len));
             chunk.heaps = first..first;
             if first < end && generator.stuck().is_none() {
-                let size = ((first - last_rare) / CALM_SHARE).clamp(1, setup.chunk - STRIP);
+                let size = ((first - last_rare) / CALM_SHARE).clamp(1, setup.chunk);
                 let stop = end.min(first + size).next_multiple_of(STRIP);
                 chunk.slots.resize(stop - start, 0);
-                chunk.values.resize(stop - start, 0);
                 generator.generate(setup, crew, &mut chunk.slots);
-                setup.kernel.vectorise(
-                    #[inline(always)]
-                    || setup.slots.expand(&chunk.slots, &mut chunk.values),
-                );
                 (chunk.start, chunk.heaps) = (start, first..generator.stuck().unwrap_or(stop));
             }
         };
-        let mut deliver = |Chunk { start, heaps, slots, values }: &Chunk| {
+        let mut deliver = |Chunk { start, heaps, slots }: &Chunk| {
+            values.resize(slots.len(), 0);
+            setup.kernel.vectorise(
+                #[inline(always)]
+                || setup.slots.expand(slots, values),
+            );
             let new = heaps.start - start..heaps.end - start;
             state.history.extend(&values[new.clone()]);
             let failed = certifier

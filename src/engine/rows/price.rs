@@ -5,12 +5,12 @@ use crate::engine::history::REVIEW_SAMPLE;
 use crate::engine::method::Outlook;
 use crate::engine::slots::Slots;
 use crate::engine::state::Task;
-use crate::kernel::{BAND, GROUP, NARROW_BANDS, STRIP};
+use crate::kernel::{BAND, GROUP, LONGEST_DELAY, NARROW_BANDS, STRIP};
 
 /// With nothing to do.
 const LEAST: f64 = 8.0;
 /// One entry, with byte look-ups and without.
-const ENTRY: [f64; 2] = [0.05, 0.4];
+const ENTRY: [f64; 2] = [0.047, 0.4];
 /// The narrow serial step, for each band of a row's width.
 const NARROW: f64 = 4.0;
 /// The wide serial step: in itself, for each band, and for each push.
@@ -18,7 +18,7 @@ const WIDE: [f64; 3] = [25.0, 2.0, 1.5];
 /// A further band for one group, as a multiple of what a band costs each heap of the group.
 const EXTRA_BAND: f64 = 3.0;
 /// Certifying, for each pair of the bands that a group needs.
-const CERTIFY: f64 = 5.0;
+const CERTIFY: f64 = 4.0;
 /// Searching one split.
 const SEARCH: f64 = 0.1;
 /// A rollback: in itself, and the heaps that are done again.
@@ -47,7 +47,8 @@ pub(super) fn best(outlook: &Outlook<'_>) -> Option<(f64, usize)> {
     let (digits, spread) =
         (moves.splits.len(), moves.splits[moves.splits.len() - 1] - moves.splits[0]);
     for tap in &sparse.rare {
-        taps[slots.of(tap.value) / BAND] += if spread <= GROUP { 1.0 } else { digits as f64 };
+        taps[slots.of(tap.value) / BAND] +=
+            if spread <= LONGEST_DELAY { 1.0 } else { digits as f64 };
     }
     taps[0] += moves.takes.len() as f64;
     let entry = ENTRY[usize::from(!state.kernel.has_lookups())];

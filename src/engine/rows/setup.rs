@@ -3,7 +3,7 @@
 use crate::engine::history::History;
 use crate::engine::method::Outlook;
 use crate::engine::slots::{NO_SLOT, Slots};
-use crate::kernel::{GROUP, Kernel, SlotTap, Tap};
+use crate::kernel::{BAND, Kernel, LONGEST_DELAY, SlotTap, Tap};
 use crate::rules::Octal;
 
 /// The method gives up at a heap past so many bands. Marks are quicker long before that.
@@ -11,7 +11,7 @@ pub(super) const MOST_BANDS: usize = 64;
 
 /// The heaps in a chunk: enough to pay for handing it over, few enough to stay in the cache. They
 /// are for games with under `LIGHT_ENTRIES` entries, with under `MANY_BANDS`, and the rest.
-const CHUNKS: [usize; 3] = [1 << 16, 1 << 14, 1 << 13];
+const CHUNKS: [usize; 3] = [1 << 15, 1 << 14, 1 << 13];
 const LIGHT_ENTRIES: usize = 500;
 const MANY_BANDS: usize = 6;
 
@@ -24,7 +24,7 @@ pub(super) struct Setup {
     /// The most heaps in a chunk.
     pub chunk: usize,
     pub splits: Vec<usize>,
-    /// How much more than the first splitting digit each one takes, if that is at most a group for
+    /// How much more than the first splitting digit each one takes, if that is at most half a group for
     /// all of them. One tap then serves all digits. Otherwise this is just 0.
     pub delays: Vec<usize>,
     /// The moves that leave one heap: those after which its value is common or rare as before, and
@@ -57,7 +57,7 @@ impl Setup {
                 _ => CHUNKS[2],
             },
             splits: moves.splits.clone(),
-            delays: if delays.last() <= Some(&GROUP) { delays } else { vec![0] },
+            delays: if delays.last() <= Some(&LONGEST_DELAY) { delays } else { vec![0] },
             takes: <(Vec<_>, Vec<_>)>::into(moves.takes.iter().copied().partition(keeps_kind)),
             longest: moves.longest,
             wholes: [0, 1].map(|heap| u8::from(moves.endless && !mask.is_rare(heap, 0))),
@@ -66,6 +66,11 @@ impl Setup {
                 !u8::from(moves.always_reaches_zero(heap) && mask.is_rare(heap as u64, 0))
             }),
         }
+    }
+
+    /// The slots that get learned witnesses: those of the bands, in whole groups.
+    pub fn covered_slots(&self) -> usize {
+        (BAND * self.bands).next_multiple_of(self.slots.group())
     }
 
     /// The most that a later digit is delayed.
