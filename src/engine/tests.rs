@@ -175,7 +175,7 @@ fn rows_prove_late_rare_heaps_by_deep_searches() {
 fn learned_covers_change_no_value() {
     // These have a parity mask, three splitting digits, slots past a byte, and rare heaps that go on.
     for (code, heaps) in
-        [("0.106", 60_000), ("0.35144", 60_000), ("0.416", 56_000), ("0.205", 90_000)]
+        [("0.106", 60_000), ("0.35144", 60_000), ("0.416", 66_000), ("0.205", 90_000)]
     {
         let (expected, _) = solve(&game(code), &by(Engine::Marks), 1, &[], heaps);
         let turns = check(&game(code), &by(Engine::Rows), 12_000, &expected);

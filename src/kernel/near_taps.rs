@@ -10,10 +10,10 @@ pub(crate) const NARROW_BANDS: usize = 15;
 pub(crate) const LONGEST_DELAY: usize = LANES / 2;
 
 /// The heaps whose pushes from one heap go through general registers.
-pub(super) const SCALAR_PUSHES: usize = 3;
+pub(super) const SCALAR_PUSHES: usize = 5;
 
 /// What the first zero of a word can be: any of its bits, or none.
-const SLOTS_IN_WORD: usize = 65;
+pub(super) const SLOTS_IN_WORD: usize = 65;
 
 /// The bytes of one slot's entry in the pushes.
 pub(super) const fn push_bytes(width: usize) -> usize {
@@ -55,14 +55,14 @@ struct Pull {
 pub(super) struct Pushes {
     /// For each slot, the rows that it adds to the 31 heaps after it, behind a vector of zeros.
     pub rows: Vec<u8>,
-    /// For the next three heaps and each slot, the slots below 64 that it leaves free there.
+    /// For each of the next few heaps and each slot, the slots below 64 that it leaves free there.
     pub leaves: Vec<[u64; SLOTS_IN_WORD]>,
     /// Bytes in a row: a power of two, or 0 if there are no tables.
     pub width: usize,
     /// How many consecutive heaps never depend on each other, except through `differs`.
     pub together: usize,
-    /// A bit for each slot if a heap reaches the very slot of the heap before it, else zero.
-    pub differs: u64,
+    /// Whether a heap reaches the very slot of the heap before it.
+    pub differs: bool,
 }
 
 impl NearTaps {
@@ -149,12 +149,12 @@ impl Pulls {
 impl Pushes {
     fn new(bands: usize, close: &[SlotTap]) -> Self {
         let (slots, width) = (BAND * bands, 2 * bands.next_power_of_two());
-        let mut rows = vec![0; (8 * width + 1) * push_bytes(width)];
+        let mut rows = vec![0; (8 * width + 1).max(SLOTS_IN_WORD) * push_bytes(width)];
         let mut leaves = vec![[u64::MAX; SLOTS_IN_WORD]; SCALAR_PUSHES];
-        let (mut together, mut differs) = (GROUP, 0);
+        let (mut together, mut differs) = (GROUP, false);
         for &SlotTap { back, slot: xor } in close {
             if (back, xor) == (1, 0) {
-                (together, differs) = (together.min(2), u64::MAX >> (64 - slots.min(64)));
+                differs = true;
             } else {
                 together = together.min(back);
             }

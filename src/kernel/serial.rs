@@ -14,14 +14,14 @@
 //! The *narrow* form is for slots that fit a byte, and takes each slot's pushes from a table. The
 //! chain from one slot to the next is what limits games with few rare heaps. A push through a vector
 //! and back takes over twenty cycles. So where a row fits a general register, the pushes to the next
-//! three heaps are made there, in eight cycles, and the vectors have four heaps' time. When no tap
-//! looks back one heap, or under four, the chain skips those links as well. The move that takes one
+//! five heaps are made there, in nine cycles, and the vectors have six heaps' time. When no tap
+//! looks back one heap, or under three, the chain skips those links as well. The move that takes one
 //! counter needs no table either: it reaches the lowest bit that was free.
 
 use std::ops::Range;
 
 use super::isa::Kernel;
-use super::near_taps::{NearTaps, Pushes, SCALAR_PUSHES, push_bytes};
+use super::near_taps::{NearTaps, Pushes, SCALAR_PUSHES, SLOTS_IN_WORD, push_bytes};
 use super::simd::{LANES, Simd};
 use super::taps::{BAND, GROUP, Plane, STRIP, SheetLayout};
 
@@ -107,23 +107,27 @@ impl Kernel {
     /// It stops before a group in which some heap lies past the bands, and gives that group's first
     /// heap, or else the strip's length. With too many bands it does nothing.
     pub(crate) fn generate(self, job: Generation<'_>, first: usize) -> usize {
+        let Pushes { width, together, differs, .. } = job.near.pushes;
         macro_rules! with {
-            ($width:literal, $together:literal) => {
-                dispatch!(self, simd => narrow::<_, $width, $together>(simd, job, first))
+            ($width:literal, $together:literal, $differs:literal) => {
+                dispatch!(self, simd => narrow::<_, $width, $together, $differs>(simd, job, first))
+            };
+            ($width:literal) => {
+                match (together, differs) {
+                    (3.., true) => with!($width, 3, true),
+                    (3.., false) => with!($width, 3, false),
+                    (2, true) => with!($width, 2, true),
+                    (2, false) => with!($width, 2, false),
+                    _ => with!($width, 1, false),
+                }
             };
         }
-        match (job.near.pushes.width, job.near.pushes.together) {
-            (2, 4..) => with!(2, 4),
-            (2, 2..) => with!(2, 2),
-            (2, _) => with!(2, 1),
-            (4, 4..) => with!(4, 4),
-            (4, 2..) => with!(4, 2),
-            (4, _) => with!(4, 1),
-            (8, 4..) => with!(8, 4),
-            (8, 2..) => with!(8, 2),
-            (8, _) => with!(8, 1),
-            (16, _) => with!(16, 1),
-            (32, _) => with!(32, 1),
+        match width {
+            2 => with!(2),
+            4 => with!(4),
+            8 => with!(8),
+            16 => with!(16, 1, false),
+            32 => with!(32, 1, false),
             _ => first,
         }
     }
@@ -144,7 +148,7 @@ impl Kernel {
 }
 
 #[inline(always)]
-fn narrow<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
+fn narrow<S: Simd, const WIDTH: usize, const TOGETHER: usize, const DIFFERS: bool>(
     simd: S,
     mut job: Generation<'_>,
     first: usize,
@@ -154,7 +158,12 @@ fn narrow<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
     for lane in (first..STRIP).step_by(GROUP) {
         let (rows, mut slots) = (job.rows::<S, WIDTH>(simd, 0..bands, lane), [0; GROUP]);
         if WIDTH <= 8 {
-            choose_in_words::<S, WIDTH, TOGETHER>(simd, rows, &job.near.pushes, &mut slots);
+            choose_in_words::<S, WIDTH, TOGETHER, DIFFERS>(
+                simd,
+                rows,
+                &job.near.pushes,
+                &mut slots,
+            );
         } else {
             choose::<S, WIDTH>(simd, rows, &job.near.pushes.rows, &mut slots);
         }
@@ -281,36 +290,38 @@ fn choose<S: Simd, const WIDTH: usize>(
     }
 }
 
-/// The same for rows of up to eight bytes, if no tap looks back under `TOGETHER` heaps.
+/// The same for rows of up to eight bytes, with [`Pushes::together`] and [`Pushes::differs`] known.
 #[inline(always)]
 #[allow(unused_assignments, reason = "the last heaps prepare for heaps that do not come")]
-fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
+fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize, const DIFFERS: bool>(
     simd: S,
     mut vectors: [S::Vector; WIDTH],
     near: &Pushes,
     slots: &mut [u8; LANES],
 ) {
     let pushes = &near.rows[..];
-    assert!(pushes.len() == (8 * WIDTH + 1) * push_bytes(WIDTH));
+    assert!(pushes.len() == SLOTS_IN_WORD * push_bytes(WIDTH));
     let leaves: &[_; SCALAR_PUSHES] = near.leaves.first_chunk().expect("a table for each");
     let per_vector = LANES / WIDTH;
-    // The bits past a row are free in all tables, so its first free bit is at most `8 * WIDTH`.
+    // The bits past a row are free in all tables, so the first heap without room takes the first of them.
     let free_in = |vectors: &[S::Vector; WIDTH], heap: usize| {
         let mut word = [0; 8];
         let bytes = simd.bytes(vectors[heap / per_vector]);
         word[..WIDTH].copy_from_slice(&bytes[heap % per_vector * WIDTH..][..WIDTH]);
         !u64::from_le_bytes(word)
     };
-    // What is free for this heap and the next three.
+    // What is free for this heap and those just after it.
     let mut free: [u64; SCALAR_PUSHES + 1] = std::array::from_fn(|heap| free_in(&vectors, heap));
+    // Slots that were stored one by one could not be loaded as a vector for some time.
+    let mut words = [0u64; LANES / 8];
     macro_rules! for_each_heap {
         ($($heap:literal)*) => {$({
             let slot = free[0].trailing_zeros() as usize;
             let lowest = free[0] & free[0].wrapping_neg();
-            slots[$heap] = slot as u8;
-            for ahead in 0..SCALAR_PUSHES {
-                let left = match (TOGETHER, ahead) {
-                    (2, 0) => !(lowest & near.differs),
+            words[$heap / 8] = simd.scalar(words[$heap / 8] as usize | slot << ($heap % 8 * 8)) as u64;
+            for ahead in 0..SCALAR_PUSHES.min(LANES - 1 - $heap) {
+                let left = match ahead {
+                    0 if DIFFERS && TOGETHER > 1 => !lowest,
                     _ if ahead + 1 < TOGETHER => u64::MAX,
                     _ => leaves[ahead][slot],
                 };
@@ -320,7 +331,7 @@ fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
             if next < LANES {
                 for index in next / per_vector..WIDTH {
                     let start = slot * push_bytes(WIDTH) + LANES + index * LANES - ($heap + 1) * WIDTH;
-                    // SAFETY: a slot is at most `8 * WIDTH`, so its entry is inside `pushes`. In that
+                    // SAFETY: a slot is at most 64, so its entry is inside `pushes`. In that
                     // entry the load starts at least at 0, since the vector ends after `heap`, and at
                     // most at `32 * WIDTH`.
                     vectors[index] = simd.or(vectors[index], unsafe { simd.load_unchecked(pushes, start) });
@@ -330,6 +341,7 @@ fn choose_in_words<S: Simd, const WIDTH: usize, const TOGETHER: usize>(
         })*};
     }
     for_each_heap!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+    *slots = bytemuck::cast(words.map(u64::to_le_bytes));
 }
 
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Statistics of a sequence, gathered as it goes by.
 
+use multiversion::multiversion;
+
 use super::figures::{HeapSet, Record, Stats};
 use super::source::Source;
 use crate::error::{Error, Result};
@@ -18,8 +20,15 @@ const LIST_OVERHEAD: usize = 16;
 /// Only values below this are counted. Each takes over 100 bytes.
 const VALUES: u32 = 1 << 21;
 
-/// Values below this are counted two heaps at a time, in a table that fits the first-level cache.
-const PAIRED: usize = 64;
+/// With up to so many values in use, comparing vectors with each is quicker than counting heap by heap.
+const COMPARED: usize = 48;
+
+/// A value is in use if one of so many latest heaps has it.
+const IN_USE: u64 = 1 << 14;
+
+/// The bytes that are compared at once, and the heaps of a block. A byte counts those of one lane.
+const LANES: usize = 64;
+const BLOCK: usize = 64 * LANES;
 
 /// The even heaps, or the odd heaps, that have one value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,38 +84,55 @@ fn append(list: &mut Vec<u64>, heaps: impl IntoIterator<Item = u64>) -> usize {
 }
 
 /// How often each value below `span` stands at an even and at an odd place in `values`.
-fn count_by_place<T: Copy + Into<u32>>(values: &[T], span: usize) -> Vec<[u32; 2]> {
-    let index = |value: T| wide(value) as usize;
-    let mut counts = vec![[0; 2]; span];
-    let (pairs, odd) = values.as_chunks();
-    if span <= PAIRED && pairs.len() >= PAIRED * PAIRED {
-        let mut table = [0u32; PAIRED * PAIRED];
-        let mut keys = [0u16; 512];
-        for pairs in pairs.chunks(keys.len()) {
-            // Apart from the counting, this loop becomes vector code.
-            for (key, &[even, odd]) in keys.iter_mut().zip(pairs) {
-                *key = ((index(even) * PAIRED + index(odd)) % (PAIRED * PAIRED)) as u16;
+///
+/// Nearly all of them are expected to be `usual` ones, unless that list is empty.
+fn count_by_place<T: Copy + Into<u32>>(values: &[T], span: usize, usual: &[u8]) -> Vec<[u32; 2]> {
+    let (mut counts, mut found) = (vec![[0; 2]; span], vec![[0; 2]; usual.len()]);
+    for block in values.chunks(BLOCK) {
+        if !usual.is_empty()
+            && block.try_into().is_ok_and(|block| count_usual(block, usual, &mut found))
+        {
+            for (&value, found) in usual.iter().zip(&found) {
+                let counts = &mut counts[usize::from(value)];
+                *counts = [counts[0] + found[0], counts[1] + found[1]];
             }
-            for &key in &keys[..pairs.len()] {
-                table[usize::from(key) % (PAIRED * PAIRED)] += 1;
-            }
+            continue;
         }
-        for (even, row) in table.chunks(PAIRED).take(span).enumerate() {
-            counts[even][0] = row.iter().sum();
-            for (counts, count) in counts.iter_mut().zip(row) {
-                counts[1] += count;
-            }
-        }
-    } else {
+        let (pairs, odd) = block.as_chunks();
         for &[even, odd] in pairs {
-            counts[index(even)][0] += 1;
-            counts[index(odd)][1] += 1;
+            counts[wide(even) as usize][0] += 1;
+            counts[wide(odd) as usize][1] += 1;
         }
-    }
-    if let [last] = *odd {
-        counts[index(last)][0] += 1;
+        if let [last] = *odd {
+            counts[wide(last) as usize][0] += 1;
+        }
     }
     counts
+}
+
+/// The same for each of the `usual` values in a `block` of values that fit a byte. It says if that was all.
+#[multiversion(targets("x86_64+avx2"))]
+fn count_usual<T: Copy + Into<u32>>(
+    block: &[T; BLOCK],
+    usual: &[u8],
+    counts: &mut [[u32; 2]],
+) -> bool {
+    let mut bytes = [[0u8; LANES]; BLOCK / LANES];
+    for (byte, &value) in bytes.as_flattened_mut().iter_mut().zip(block) {
+        *byte = value.into() as u8;
+    }
+    for (&value, counts) in usual.iter().zip(&mut *counts) {
+        let mut lanes = [0u8; LANES];
+        for bytes in &bytes {
+            for (count, &byte) in lanes.iter_mut().zip(bytes) {
+                *count += u8::from(byte == value);
+            }
+        }
+        let pairs = bytemuck::cast::<_, [u16; LANES / 2]>(lanes).map(u16::from_le);
+        *counts =
+            [0, 8].map(|shift| pairs.iter().map(|pair| pair >> shift & 255).sum::<u16>().into());
+    }
+    counts.as_flattened().iter().sum::<u32>() as usize == BLOCK
 }
 
 /// The even places (`side` 0) or the odd places (`side` 1) of `value` in `values`.
@@ -188,7 +214,15 @@ impl Tally {
 
     /// Counts `values`, which are below `span`, and then seeks the few heaps that must be named.
     fn add_in_bulk(&mut self, values: Values<'_>, span: usize) {
-        let counts = at_width!(values, values => count_by_place(values, span));
+        let is_in_use =
+            |cell: &Cell| cell.count > 0 && self.heaps.wrapping_sub(cell.last) <= IN_USE;
+        let in_use =
+            (0..=u8::MAX).zip(&self.cells[..span]).filter(|(_, cells)| cells.iter().any(is_in_use));
+        let mut usual = Vec::from_iter(in_use.map(|(value, _)| value));
+        if span > 256 || usual.len() > COMPARED {
+            usual.clear();
+        }
+        let counts = at_width!(values, values => count_by_place(values, span, &usual));
         let flip = (self.heaps % 2) as usize;
         let cells = (0..span).flat_map(|value| [(value, 0), (value, 1)]);
         for (value, side) in cells.filter(|&(value, side)| counts[value][side] > 0) {
@@ -417,7 +451,7 @@ mod tests {
     #[test]
     fn bulk_counting_agrees_with_counting_each_heap() {
         let mut random = fastrand::Rng::with_seed(5);
-        for span in [2, 16, 64, 128, 512] {
+        for span in [2, 16, 32, 64, 128, 512] {
             let first = (1 << 32) - 400_000;
             let [mut fast, mut slow] =
                 [(); 2].map(|()| Tally::starting_at(first, &Watch::default()));

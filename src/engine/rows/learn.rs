@@ -23,15 +23,18 @@ const LESSONS: [Contest; 4] = [
 const LATEST_LESSON: usize = 1 << 32;
 
 /// The largest small part, for each band and in all. More gives a better choice, and longer bitmaps.
-const PARTS_PER_BAND: usize = 2048;
+const PARTS_PER_BAND: usize = 4096;
 const MOST_PARTS: usize = 1 << 14;
+
+/// With up to so many bands, a cover has only a few dozen parts.
+const FEW_BANDS: usize = 4;
 
 /// The parts that take turns in the contests of one slot.
 const RESERVE: usize = 768;
 
 /// A cover may miss one heap in this many for each of its parts, and saves up so many misses. The
 /// searches then cost about a quarter of what the cover does.
-const HEAPS_PER_MISS: f32 = 200_000.0;
+const HEAPS_PER_MISS: f32 = 160_000.0;
 const SAVED_MISSES: f32 = 64.0;
 
 /// A band's covers fail a chunk if no small part is a witness for one heap in this many.
@@ -243,12 +246,14 @@ impl Learner {
         let trial = &missed[..missed.len().min(lesson.contest.heaps)];
         let hits = |bit: u32| trial.iter().map(|&heap| serves(bit, heap)).sum::<usize>();
 
-        // Only parts that share a shift with the cover enter, unless the found one is far better.
+        // In a short cover a further shift costs as much as several parts, so it has to be worth more.
+        let is_long = setup.bands > FEW_BANDS;
+        let is_cheap = |bit: u32| is_long || self.cover.has_shift_of(bit as usize);
         let (mut winner, mut most, mut entrants) = (None, 0, 0);
         for _ in 0..self.reserve.len() {
             let entrant = self.reserve[self.turn];
             self.turn = if self.turn + 1 < self.reserve.len() { self.turn + 1 } else { 0 };
-            if self.cover.has_shift_of(entrant as usize) {
+            if is_cheap(entrant) {
                 let hits = hits(entrant);
                 (winner, most) = if hits > most { (Some(entrant), hits) } else { (winner, most) };
                 entrants += 1;
@@ -264,7 +269,7 @@ impl Learner {
             .map(|partner| bit(partner, part))
         {
             // It also serves the heap that it was found for, but that tells nothing about it.
-            let wins = match self.cover.has_shift_of(found as usize) {
+            let wins = match is_cheap(found) {
                 true => hits(found) > most || most == 0,
                 false => 2 * hits(found) > 3 * most + 1,
             };
