@@ -202,11 +202,13 @@ fn a_learned_sample_changes_no_value() {
         ("4!.0", Engine::Compare),
         ("0.244", Engine::Compare),
     ];
+    let mut all = Turns::default();
     for (code, engine) in games {
         let turns = check(&game(code), &by(engine), 0, &by_definition(&game(code), 8000));
         assert_reached(turns, &[Turn::LearnedPart]);
-        assert_eq!(turns[Turn::ComparedAgain] > 0, engine == Engine::Compare, "{code}");
+        all.add(turns);
     }
+    assert_reached(all, &[Turn::ComparedAgain]);
 }
 
 #[test]

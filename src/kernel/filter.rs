@@ -53,6 +53,11 @@ impl Filter {
         [0xf0 | bucket as u8, blank]
     }
 
+    #[inline(always)]
+    pub fn has_tag(&self, key: Key) -> bool {
+        self.0[1][Self::bucket(key)] == key[1]
+    }
+
     /// Wants `key` in place of the one in its bucket.
     #[inline(always)]
     pub fn put(&mut self, key: Key) {

@@ -104,7 +104,7 @@ impl Keyed {
         Filter::blank(std::array::from_fn(|bucket| self.blank_tag(bucket)))
     }
 
-    /// Takes note of a sum that passed although it was not wanted.
+    /// Takes note of a sum that has met a blank.
     ///
     /// With values of twelve bits, every tag belongs to some value. A blank that is met gives way to
     /// the next tag, so blanks spend nearly all their time on sums that hardly ever occur.
@@ -114,7 +114,7 @@ impl Keyed {
         let bucket = Filter::bucket(key);
         if key[1] == self.blank_tag(bucket) {
             self.blanks[bucket].store((!key[1]).wrapping_add(1), Ordering::Relaxed);
-            self.costs.in_vain.fetch_add(1, Ordering::Relaxed);
         }
+        self.costs.in_vain.fetch_add(1, Ordering::Relaxed);
     }
 }

@@ -157,9 +157,9 @@ impl<'a, const WAYS: usize> Wanted<'a, WAYS> {
             .fold(0, |way, place| if is_its(place) { 0 } else { way + 1 });
         if way >= WAYS {
             // It has met a blank, or was found earlier in this turn.
-            round.keyed.passed_in_vain(value);
             for (place, filter) in self.places[bucket].iter().zip(&mut self.filters) {
-                if place.due == 0 {
+                if place.due == 0 && filter.has_tag(key(value)) {
+                    round.keyed.passed_in_vain(value);
                     filter.put(round.keyed.blank(bucket));
                 }
             }

@@ -16,6 +16,10 @@ use crate::kernel::{BAND, Holes, Part, Sheets, THICK, WINDOW};
 /// the heaps, since those after a new rare heap are wrong.
 pub(super) const SHALLOW: usize = 1 << 14;
 
+/// It then searches so many more, from its last deep witness on. A large value needs a large part, and
+/// the first million heaps may have none.
+const FURTHER: usize = 1 << 17;
+
 /// A part is kept for so many heaps for each split that its search took, and as many as for
 /// `SEARCH_SPLITS` more. Longer saves searches, but each of those first applies the whole list.
 const RENT: usize = 16;
@@ -31,6 +35,8 @@ pub(super) struct Job<'a> {
     pub state: &'a State,
     /// For each range of slots, the sheet of the latest heaps and that of the first.
     pub sheets: Sheets<'a>,
+    /// The deepest smaller part that the sheets serve.
+    pub depth: usize,
     pub heaps: Range<usize>,
 }
 
@@ -47,6 +53,8 @@ pub(super) struct Band {
     parts: Vec<Part>,
     /// The heaps for which a part has lately been kept.
     rent: usize,
+    /// The smaller part of the last witness that was not shallow, or 0.
+    deep: usize,
     /// The holes that learned witnesses have left, as heap times 16 plus place, descending. Without
     /// those, every slot that a heap needs is a hole, and `next` is the first heap still to be done.
     listed: Option<Vec<usize>>,
@@ -182,8 +190,13 @@ impl Band {
             return self.holes.close(lane, place);
         }
         self.doubt = Some(doubt);
-        if let Some(parts) = find(job, doubt, SHALLOW) {
-            self.lift_doubt(job, parts);
+        if let Some(parts) = find(job, doubt, 0..SHALLOW) {
+            self.lift_doubt(job, parts, 0);
+        } else if self.deep > 0
+            && !history.is_tall(value)
+            && let Some(parts) = find(job, doubt, self.deep..self.deep + FURTHER)
+        {
+            self.lift_doubt(job, parts, self.deep - SHALLOW);
         }
     }
 
@@ -216,14 +229,19 @@ impl Band {
         self.parts.first().is_some_and(|part| part.sheet % 2 == 1)
     }
 
-    /// Takes the two parts of a witness for its doubt.
-    pub fn lift_doubt(&mut self, job: &Job<'_>, parts: [usize; 2]) {
+    /// Takes the two parts of a witness for its doubt. The search `skipped` so many smaller parts.
+    pub fn lift_doubt(&mut self, job: &Job<'_>, parts: [usize; 2], skipped: usize) {
         let Doubt { heap, value } = self.doubt.take().expect("a doubt to lift");
         let (setup, history) = (job.setup, &job.state.history);
         self.holes.close(heap - self.window, setup.slots.of(value) % BAND);
-        let now = time(heap);
+        let (now, smaller) = (time(heap), parts[0].min(parts[1]));
+        if smaller >= job.depth {
+            return;
+        } else if smaller >= SHALLOW && !history.is_tall(value) {
+            self.deep = smaller;
+        }
         while self.parts.pop_if(|part| (part.until.wrapping_sub(now) as i32) < 0).is_some() {}
-        let rent = RENT * (parts[0].min(parts[1]).min(DEAREST_SEARCH) + SEARCH_SPLITS);
+        let rent = RENT * ((smaller - skipped).min(DEAREST_SEARCH) + SEARCH_SPLITS);
         self.rent = (7 * self.rent + rent) / 8;
 
         // With one tap for all digits, a part is counted from the first of them.
@@ -236,7 +254,7 @@ impl Band {
             }
             let slot = history.kept(part).and_then(|value| setup.slots.of_common(part, value));
             let Some(slot) = slot else { continue };
-            let part = self.part(part + take, slot, part > history.hunt_depth());
+            let part = self.part(part + take, slot, part > job.depth);
             self.parts.insert(0, Part { until: time(heap + rent), ..part });
         }
         let new = (&self.parts[..self.parts.len() - known], &setup.delays[1..]);
@@ -253,10 +271,10 @@ impl Band {
     }
 }
 
-/// The parts of a split that lifts a doubt, and whose smaller part lies below `end`.
-fn find(job: &Job<'_>, Doubt { heap, value }: Doubt, end: usize) -> Option<[usize; 2]> {
+/// The parts of a split that lifts a doubt, and whose smaller part is among these `parts`.
+fn find(job: &Job<'_>, Doubt { heap, value }: Doubt, parts: Range<usize>) -> Option<[usize; 2]> {
     let State { moves, history, kernel, .. } = job.state;
-    history.search(heap, &moves.splits, 0..end, |total, smaller| {
+    history.search(heap, &moves.splits, parts, |total, smaller| {
         let (small, large) = history.splits(total, smaller);
         kernel.find_sum(small, large, value)
     })

@@ -10,6 +10,7 @@ use super::learn::{Covers, Learned, Stretch};
 use super::setup::Setup;
 use crate::engine::bytes::Bytes;
 use crate::engine::crew::Crew;
+use crate::engine::history::History;
 use crate::engine::state::State;
 use crate::engine::turns::{Turn, Turns};
 use crate::kernel::{BAND, BLANK, STRIP, Sheets, THICK};
@@ -18,6 +19,10 @@ use crate::values::Recent;
 
 /// The smaller parts that a thread takes at a time in a deep search.
 const DEEP_SHARE: usize = 1 << 17;
+
+/// How deep the bands' parts may lie once the engine has begun to forget. The sheets take two bytes for
+/// each such heap and each 128 slots.
+const DEEPEST_PART: usize = 1 << 23;
 
 #[derive(Default)]
 pub(super) struct Certifier {
@@ -37,7 +42,7 @@ impl Certifier {
     /// A certifier that goes on where the history ends.
     pub fn new(setup: &Setup, state: &State) -> Self {
         let history = &state.history;
-        let (depth, len) = (history.hunt_depth(), history.len());
+        let (depth, len) = (Self::depth(history), history.len());
         let start = len.saturating_sub(Self::kept(setup, depth));
         let mut certifier =
             Self { depth, latest: vec![Recent::starting_at(start)], ..Self::default() };
@@ -57,7 +62,11 @@ impl Certifier {
 
     /// Whether it can go on with this history, which may have begun to forget.
     pub fn suits(&self, state: &State) -> bool {
-        self.depth == state.history.hunt_depth()
+        self.depth == Self::depth(&state.history)
+    }
+
+    fn depth(history: &History) -> usize {
+        if history.is_whole() { history.depth } else { history.depth.min(DEEPEST_PART) }
     }
 
     /// How many heaps before a chunk the sheets must have.
@@ -123,7 +132,7 @@ impl Certifier {
             sheets.extend([(&latest.cells[..], latest.base), (first, 0)]);
         }
         let sheets = Sheets(&sheets);
-        let job = Job { setup, state, sheets, heaps: start..end };
+        let job = Job { setup, state, sheets, depth: self.depth, heaps: start..end };
         let mut covers = covers.iter_mut();
         let mut tasks = Vec::from_iter(bands.iter_mut().map(|band| (band, covers.next())));
         let for_bands = if count > 1 { crew } else { Crew::ALONE };
@@ -140,7 +149,7 @@ impl Certifier {
             let Some(parts) = search(state, &mut self.bytes, doubt, crew) else {
                 break Some(doubt);
             };
-            band.lift_doubt(&job, parts);
+            band.lift_doubt(&job, parts, 0);
             band.run(&job);
         };
         turns[Turn::EarlyPartner] += bands.iter().filter(|band| band.looks_early()).count();
