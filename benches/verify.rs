@@ -6,9 +6,9 @@ use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_
 use sprague::{Run, Settings};
 
 fn checks(criterion: &mut Criterion) {
-    // From 15 rare heaps and values below 32, to 1,583 rare heaps and values past 255.
+    // From 15 rare heaps and values below 32, to 5,816 rare heaps and values past 1,000.
     let games =
-        [("0.106", 20_000_000), ("0.1712", 20_000_000), ("0.167", 10_000_000), ("0.6", 600_000)];
+        [("0.106", 20_000_000), ("0.167", 10_000_000), ("0.6", 600_000), ("0.146", 700_000)];
     for (code, last) in games {
         let mut group = criterion.benchmark_group(format!("verify {code}"));
         group.sample_size(10).sampling_mode(SamplingMode::Flat);

@@ -1,6 +1,6 @@
 //! The order of a check: the values first, and then what is said to follow from them.
 
-use super::bulk::BATCH;
+use super::batch::BATCH;
 use super::claims::{Claims, PeriodClaim, Questions};
 use super::counts::{Counts, Totals};
 use super::crew::{Crew, Halt, Step};

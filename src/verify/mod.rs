@@ -9,9 +9,11 @@
 //! | `claims`, `verdict`, `check` | what goes in, what comes out, and the order of the work |
 //! | `stored`, `definition`, `formula` | values that are all at hand |
 //! | `stretch`, `walk`, `deep`, `records` | the heaps of a window, and what it says of them |
-//! | `bulk`, `bitmaps`, `loops`, `scalar` | octal values: most in bulk, and the rest one by one |
+//! | `bulk`, `batch`, `scalar` | octal values: most in bulk, and the rest one by one |
+//! | `strike`, `bitmaps`, `sweep`, `loops` | the two bulk tests, and their inner loops |
 //! | `theorems`, `needle`, `counts`, `cousin` | periods, lower bounds, statistics, standard forms |
 
+mod batch;
 mod bitmaps;
 mod bulk;
 mod check;
@@ -29,6 +31,8 @@ mod records;
 mod scalar;
 mod stored;
 mod stretch;
+mod strike;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod theorems;

@@ -1,18 +1,11 @@
 //! The options of one heap of an octal game, by plain loops.
 
-use super::loops::{Value, any_crossed_sum};
+use super::loops::{Part, Value, any_crossed_sum};
 use super::rarity::Rarity;
 use crate::rules::Octal;
 
 /// With no more values than this to find, a vector search for each beats marking every split.
 const FEW: usize = 8;
-
-/// A heap that a split leaves, and its value.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Part {
-    pub heap: usize,
-    pub value: usize,
-}
 
 /// The rare heaps above 0 among `values`, which are those from heap `first` on.
 pub(super) fn rare_heaps<T: Value>(

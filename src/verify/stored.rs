@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use super::bulk::{self, BATCH, Bulk, Witnesses, batches};
+use super::batch::{BATCH, Setting, Witnesses, batches};
+use super::bulk::{Bulk, Plan};
 use super::counts::Counts;
 use super::crew::{Crew, Step};
 use super::definition::{Mex, Moves};
@@ -53,7 +54,7 @@ fn confirm<T: Value>(stored: &[T], heap: usize, value: usize) -> Step {
 }
 
 /// For an octal game that splits. A leg ends early if its mask's rare heaps double.
-fn by_masks<T: Value>(moves: &Octal, stored: &[T], crew: &Crew<'_>) -> Step {
+fn by_masks<T: Value + Into<u16>>(moves: &Octal, stored: &[T], crew: &Crew<'_>) -> Step {
     let mut counts = Counts::new(1, crew.watch);
     let mut rare = crew.watch.list("the list of rare heaps");
     let mut end = 0;
@@ -78,14 +79,13 @@ fn by_masks<T: Value>(moves: &Octal, stored: &[T], crew: &Crew<'_>) -> Step {
         }
 
         let largest = counts.max_value() as usize;
-        let bytes = bulk::bytes(largest + 1, last_rare + moves.longest, crew.watch.room());
-        // With very many rare heaps, a whole batch would take seconds.
-        let longest = ((1 << 32) / (1 + rare.len() * moves.splits.len())).clamp(1 << 11, BATCH);
-        crew.share(&pieces(start..end, stored.len(), crew), bytes, |piece| {
-            let mut bulk = Bulk::new(moves, rarity, stored, &rare, bytes);
+        let setting = Setting { moves, rarity, small: stored, rare: &rare };
+        let plan = Plan::new(setting, largest + 1, crew.watch.room());
+        crew.share(&pieces(start..end, stored.len(), crew), plan.bytes, |piece| {
+            let mut bulk = Bulk::new(setting, plan);
             let mut scalar = Scalar::new(moves, rarity, stored, &rare);
             scalar.admit(largest);
-            for batch in batches(piece.clone(), longest) {
+            for batch in batches(piece.clone(), plan.longest) {
                 crew.go_on(batch.start)?;
                 for heap in bulk.doubts(batch.clone(), &stored[..batch.end], Witnesses::All) {
                     crew.go_on(heap)?;

@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
-use super::bulk::{BATCH, Witnesses, batches};
+use super::batch::{BATCH, Witnesses, batches};
 use super::claims::{Cell, Claims, WindowClaims};
 use super::counts::{Counts, Totals};
 use super::crew::{Crew, Halt, Step};
@@ -160,7 +160,7 @@ impl Checker<'_> {
         }
         let mut walk = Walk::new(ground, stretch.start, 0)?;
         walk.run_to(stretch.first, crew)?;
-        for heaps in batches(stretch.first..stretch.end, BATCH) {
+        for heaps in batches(stretch.first..stretch.end, ground.plan.longest) {
             walk.advance(heaps.clone(), crew)?;
             if stretch.is_ours {
                 let mut undecided = 0;

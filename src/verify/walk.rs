@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::bulk::{self, BATCH, Bulk, FAR, Witnesses, batches};
+use super::batch::{BATCH, Setting, Witnesses, batches};
+use super::bulk::{Bulk, Plan};
 use super::claims::{Supply, WindowClaims};
 use super::crew::{Crew, Step};
+use super::loops::Part;
 use super::rarity::Rarity;
-use super::scalar::{Part, Scalar, rare_heaps};
+use super::scalar::{Scalar, rare_heaps};
+use super::strike::FAR;
 use super::verdict::Claim;
 use crate::rules::Octal;
 use crate::values::Values;
@@ -25,7 +28,7 @@ pub(super) struct Ground<'a> {
     pub reach: usize,
     /// How many values before a heap hold its witnesses, and all that is compared with them.
     pub behind: usize,
-    bulk_bytes: u64,
+    pub plan: Plan,
     _lease: Lease,
 }
 
@@ -64,7 +67,8 @@ impl<'a> Ground<'a> {
         }
         let largest = stored.bits() as usize;
         let bound = window.tally.iter().rposition(|[even, odd]| even.count > 0 || odd.count > 0);
-        let bulk_bytes = bulk::bytes(bound.unwrap_or(0) + 1, reach, crew.watch.room());
+        let setting = Setting { moves: &moves, rarity, small: &prefix, rare: &rare };
+        let plan = Plan::new(setting, bound.unwrap_or(0) + 1, crew.watch.room());
         Ok(Self {
             window,
             moves,
@@ -74,7 +78,7 @@ impl<'a> Ground<'a> {
             largest,
             reach,
             behind,
-            bulk_bytes,
+            plan,
             _lease: lease,
         })
     }
@@ -86,7 +90,7 @@ impl<'a> Ground<'a> {
 
     /// About the memory of a walk that keeps at least `kept` values.
     pub fn walk_bytes(&self, kept: usize) -> u64 {
-        2 * self.capacity(kept) as u64 + self.bulk_bytes + self.window.supplier.bytes()
+        2 * self.capacity(kept) as u64 + self.plan.bytes + self.window.supplier.bytes()
     }
 
     fn kept(&self, kept: usize) -> usize {
@@ -123,7 +127,8 @@ impl<'a> Walk<'a> {
         }
         let mut scalar = Scalar::new(moves, *rarity, ground.small(), rare);
         scalar.admit(ground.largest | Values::U16(&values).bits() as usize);
-        let bulk = Bulk::new(moves, *rarity, ground.small(), rare, ground.bulk_bytes);
+        let bulk =
+            Bulk::new(Setting { moves, rarity: *rarity, small: ground.small(), rare }, ground.plan);
         let supply = window.supplier.start(start, &values)?;
         Ok(Self { ground, base: start - values.len(), values, kept, supply, bulk, scalar })
     }
@@ -176,7 +181,7 @@ impl<'a> Walk<'a> {
 
     /// Goes on to heap `end`, and checks the values but for the witnesses of rare ones.
     pub fn run_to(&mut self, end: usize, crew: &Crew<'_>) -> Step {
-        for heaps in batches(self.end()..end, BATCH) {
+        for heaps in batches(self.end()..end, self.ground.plan.longest) {
             self.advance(heaps.clone(), crew)?;
             self.check(heaps, Witnesses::Common, crew, |_, _| Ok(()))?;
         }

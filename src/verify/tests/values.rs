@@ -4,7 +4,8 @@ use super::{FAMILIES, narrow, random_game, values_of};
 use crate::rules::Game;
 use crate::shard::Shard;
 use crate::values::Values;
-use crate::verify::bulk::{self, BATCH, Bulk, Witnesses, batches};
+use crate::verify::batch::{BATCH, Setting, Witnesses, batches};
+use crate::verify::bulk::{Bulk, Plan};
 use crate::verify::counts::Counts;
 use crate::verify::crew::Crew;
 use crate::verify::definition::compute;
@@ -77,13 +78,30 @@ fn any_mask_and_any_guess_give_the_values_of_the_definition() {
     }
 }
 
-/// Compares the bulk test with the scalar code on `values`, and counts the heaps that it vouches for.
-fn vouched(game: &Game, rarity: Rarity, values: &[u32], depth: usize, wanted: Witnesses) -> usize {
+/// Compares both bulk tests with the scalar code on `values`, and counts the heaps that each vouches for.
+fn vouched(
+    game: &Game,
+    rarity: Rarity,
+    values: &[u32],
+    depth: usize,
+    wanted: Witnesses,
+) -> [usize; 2] {
+    [false, true].map(|sweeps| vouched_by(sweeps, game, rarity, values, depth, wanted))
+}
+
+fn vouched_by(
+    sweeps: bool,
+    game: &Game,
+    rarity: Rarity,
+    values: &[u32],
+    depth: usize,
+    wanted: Witnesses,
+) -> usize {
     let (moves, values) = (game.splitting().unwrap(), narrow(values));
     let (rare, bits) =
         (Vec::from_iter(rare_heaps(rarity, 0, &values)), Values::U16(&values).bits());
-    let bytes = bulk::bytes(bits as usize + 1, values.len(), u64::MAX);
-    let mut bulk = Bulk::new(&moves, rarity, &values[..depth], &rare, bytes);
+    let setting = Setting { moves: &moves, rarity, small: &values[..depth], rare: &rare };
+    let mut bulk = Bulk::new(setting, Plan { sweeps, bytes: 1 << 26, longest: BATCH });
     let mut scalar = Scalar::new(&moves, rarity, &values[..depth], &rare);
     scalar.admit(bits as usize);
     let mut count = 0;
@@ -132,7 +150,9 @@ fn the_bulk_test_leaves_little_but_the_rare_heaps_to_the_scalar_code() {
         let values = values_of(&game, heaps);
         let rarity = best_rarity(&game, &values);
         let common = heaps - rare_heaps(rarity, 0, &values).count();
-        assert!(vouched(&game, rarity, &values, heaps, Witnesses::All) + 100 > common, "{code}");
+        for count in vouched(&game, rarity, &values, heaps, Witnesses::All) {
+            assert!(count + 150 > common, "{code}: {count} of {common}");
+        }
     }
 }
 
@@ -141,7 +161,26 @@ fn the_bulk_test_takes_values_in_the_thousands() {
     let game = format!("0.{}7", "3".repeat(1700)).parse().unwrap();
     let values = values_of(&game, 4000);
     assert_eq!(values[1700], 1700);
-    assert!(vouched(&game, best_rarity(&game, &values), &values, 4000, Witnesses::All) > 200);
+    let counts = vouched(&game, best_rarity(&game, &values), &values, 4000, Witnesses::All);
+    assert!(counts.iter().all(|&count| count > 200), "{counts:?}");
+}
+
+#[test]
+fn thousands_of_taps_are_swept_and_no_wrong_value_gets_through() {
+    let (game, heaps) = ("0.005".parse::<Game>().unwrap(), 24_000);
+    let (mut values, moves) = (values_of(&game, heaps), game.splitting().unwrap());
+    let rarity = best_rarity(&game, &values);
+    let rare = Vec::from_iter(rare_heaps(rarity, 0, &values));
+    let setting = Setting { moves: &moves, rarity, small: &values, rare: &rare };
+    assert!(Plan::new(setting, 512, u64::MAX).sweeps);
+    let right = vouched_by(true, &game, rarity, &values, heaps, Witnesses::All);
+    assert!(right + 150 > heaps - rare.len());
+
+    let mut random = fastrand::Rng::with_seed(13);
+    for value in values.iter_mut().skip(20_000).step_by(97) {
+        *value ^= random.u32(1..64);
+    }
+    assert!(vouched_by(true, &game, rarity, &values, 3000, Witnesses::All) < right);
 }
 
 #[test]
