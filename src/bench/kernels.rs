@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::task::{Task, Workload, scattered};
 use crate::kernel::{
-    BAND, BATCH, BUCKETS, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Missed, Part,
-    Partners, Passed, Plane, Quarry, SIEVED, STRIP, SheetLayout, Sheets, Sieve, SieveTaps, SlotTap,
-    Step, THICK, TOTALS, Tap, TapPlan, Taps, WAYS, WINDOW, key,
+    BAND, BATCH, BUCKETS, COMPARED, ComparedTaps, Cover, Filter, Holes, Kernel, Marks, Missed,
+    Part, Partners, Passed, Plane, Quarry, SIEVED, STRIP, SheetLayout, Sheets, Sieve, SieveTaps,
+    SlotTap, Step, THICK, TOTALS, Tap, TapPlan, Taps, WAYS, WINDOW, key,
 };
 
 /// The workloads of one task: `scalar`, then what `vector` makes for each kernel.

@@ -13,7 +13,7 @@ pub(super) trait Method: Send {
 
     /// About the cycles that a heap would take, or `None` if the method cannot be used here.
     ///
-    /// Prices were fitted with AVX2. They only rank the methods; `scripts/cliffs.sh` checks them.
+    /// Prices were fitted on one processor. They only rank the methods; `scripts/cliffs.sh` checks them.
     fn price(&self, outlook: &Outlook<'_>) -> Option<f64>;
 
     /// Gets ready to work under this outlook. It may have been at work until now.

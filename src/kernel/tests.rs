@@ -3,8 +3,8 @@
 use super::portable::Portable;
 use super::simd::{LANES, Simd};
 use super::{
-    BAND, Cover, GROUP, Generation, Kernel, Marks, Missed, NARROW_BANDS, NearTaps, Plane,
-    SIEVED, STRIP, SheetLayout, Sieve, SieveTaps, SlotTap, THICK, TapPlan, WideRows,
+    BAND, Cover, GROUP, Generation, Kernel, Marks, Missed, NARROW_BANDS, NearTaps, Plane, SIEVED,
+    STRIP, SheetLayout, Sieve, SieveTaps, SlotTap, THICK, TapPlan, WideRows,
 };
 
 /// The results of every operation on `a` and `b`.

@@ -154,9 +154,9 @@ impl Blocks {
         if self.next != Some(start) || self.common[0].len() != words {
             self.restart(state, words);
         }
-        let (purpose, mut renewed) = (self.purpose(state), None);
+        let (due, mut renewed) = (self.sample.is_due(state).then(|| self.purpose(state)), None);
         self.totals.mark_far(state, &self.common, size, crew, || {
-            renewed = self.sample.tend(state, purpose, &self.keyed.costs)
+            renewed = due.and_then(|purpose| self.sample.tend(state, purpose, &self.keyed.costs));
         });
         if let Some(parts) = renewed {
             self.totals.set_sample(state, &parts);

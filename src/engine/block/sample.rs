@@ -19,13 +19,21 @@ use crate::settings::Engine;
 /// The consecutive heaps that are looked at together.
 const SCORED: usize = 4;
 
-/// Points are given for [`SCORED`] heaps once in so many, and with marks, whose sample is small.
-/// Looking at a heap again costs as much as marking two.
-const SCORED_EVERY: [usize; 2] = [128, 512];
+/// How closely a sample is looked after. The cheaper its marks, the less that pays.
+struct Care {
+    /// Points are given for [`SCORED`] heaps once in so many. That costs as much as marking eight.
+    scored_every: usize,
+    /// The heaps between two renewals. Each costs as much as marking twenty.
+    renewed_every: usize,
+    /// The sample has its best size when the searches spend so many cycles, for each of its parts, on
+    /// what it has missed.
+    avoidable: f64,
+}
 
-/// The heaps between two renewals. Each costs as much as marking twenty, but the parts that are
-/// useful change within hundreds of heaps.
-const RENEWED_EVERY: usize = 512;
+/// For a sample that has to reach common values too, beside marked taps, and in the sieve.
+const CLOSE: Care = Care { scored_every: 128, renewed_every: 512, avoidable: 0.55 };
+const BESIDE_TAPS: Care = Care { scored_every: 2048, renewed_every: 2048, avoidable: 0.3 };
+const SIFTED: Care = Care { scored_every: 4096, renewed_every: 2048, avoidable: 0.06 };
 
 /// Of a heap's witnesses, two join the sample, and one more for so many of its parts.
 const PARTS_PER_NEWCOMER: usize = 4096;
@@ -35,10 +43,7 @@ const PARTS_PER_NEWCOMER: usize = 4096;
 const FOUND: f32 = 16.0;
 const FADING: f32 = 0.87;
 
-/// The sample has its best size when the searches spend so many cycles, for each of its parts, on what it
-/// has missed. At each renewal its size takes a step towards that, within bounds. Both are binary
-/// logarithms.
-const AVOIDABLE: f64 = 0.55;
+/// At each renewal the sample takes a step towards its best size, within bounds. Both are binary logarithms.
 const GROWTH_STEP: f64 = 0.03;
 const GROWTHS: [f64; 2] = [-4.0, 1.5];
 
@@ -65,6 +70,16 @@ pub(super) struct Purpose {
     pub parts: usize,
     /// The sieve takes only smaller parts.
     pub sifted: bool,
+}
+
+impl Purpose {
+    fn care(self) -> Care {
+        match self.engine {
+            Engine::Marks if self.sifted => SIFTED,
+            Engine::Marks => BESIDE_TAPS,
+            _ => CLOSE,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -105,18 +120,21 @@ impl Sample {
         }
     }
 
+    pub fn is_due(&self, state: &State) -> bool {
+        state.history.len() >= self.score_at.min(self.renew_at)
+    }
+
     /// Does what is due. If that is a renewal, it gives the new parts in ascending order.
     pub fn tend(&mut self, state: &State, purpose: Purpose, costs: &Costs) -> Option<Vec<Tap>> {
-        let len = state.history.len();
+        let (len, care) = (state.history.len(), purpose.care());
         if len >= self.score_at {
-            let every = SCORED_EVERY[usize::from(purpose.engine == Engine::Marks)];
-            self.score(state, purpose.engine, (every / SCORED) as f32);
-            self.score_at = len + every;
+            self.score(state, purpose.engine, (care.scored_every / SCORED) as f32);
+            self.score_at = len + care.scored_every;
         }
         (len >= self.renew_at).then(|| {
             let avoidable = costs.avoidable.swap(0, Ordering::Relaxed) as f64;
-            let fitting = AVOIDABLE * ((len - self.renewed_at) * self.len()) as f64;
-            if fitting > 0.0 && !purpose.sifted {
+            let fitting = care.avoidable * ((len - self.renewed_at) * self.len()) as f64;
+            if fitting > 0.0 {
                 let step = GROWTH_STEP * (avoidable / fitting - 1.0).min(2.0);
                 self.growth = (self.growth + step).clamp(GROWTHS[0], GROWTHS[1]);
             }
@@ -130,7 +148,7 @@ impl Sample {
             Purpose { parts: (purpose.parts as f64 * self.growth.exp2()) as usize, ..purpose };
         self.renewed_at = state.history.len();
         let (history, smaller) = (&state.history, state.smaller_parts());
-        self.renew_at = history.len() + (RENEWED_EVERY).min(history.len() / 8);
+        self.renew_at = history.len() + purpose.care().renewed_every.min(history.len() / 8);
         let (members, mut new) = (&mut self.members, std::mem::take(&mut self.newcomers));
         let missing = purpose.parts.saturating_sub(members.len() + new.len());
         let mut random = fastrand::Rng::with_seed(history.len() as u64);

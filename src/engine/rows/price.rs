@@ -17,13 +17,14 @@ const NARROW: f64 = 4.0;
 const WIDE: [f64; 3] = [25.0, 2.0, 1.5];
 /// A further band for one group, as a multiple of what a band costs each heap of the group.
 const EXTRA_BAND: f64 = 3.0;
-/// Certifying, for each pair of the bands that a group needs.
-const CERTIFY: f64 = 4.0;
+/// Certifying a band that a group needs: for each such band, and for each rare heap. A game with many rare
+/// heaps also has many values with few witnesses.
+const CERTIFY: [f64; 2] = [4.0, 0.055];
 /// Searching one split.
 const SEARCH: f64 = 0.1;
 /// A rollback: in itself, and the heaps that are done again.
 const ROLLBACK: f64 = 30_000.0;
-const ROLLBACK_HEAPS: f64 = 500.0;
+const ROLLBACK_HEAPS: f64 = 150.0;
 
 /// The least cost, and the number of bands that gives it.
 ///
@@ -66,7 +67,7 @@ pub(super) fn best(outlook: &Outlook<'_>) -> Option<(f64, usize)> {
         let extra =
             (bands..top).map(|band| groups[band] * (serial + wide + EXTRA_BAND * entries[band]));
         let certify = match state.task {
-            Task::Certify => CERTIFY * needed * needed,
+            Task::Certify => needed * (CERTIFY[0] * needed + CERTIFY[1] * sparse.rare.len() as f64),
             Task::Replay => 0.0,
         };
         // Threads share all but the serial steps, which so weigh more.
