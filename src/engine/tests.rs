@@ -167,7 +167,7 @@ fn rows_prove_late_rare_heaps_by_deep_searches() {
     for (code, from, heaps) in [("0.14", 60_000, 70_000), ("0.007", 36_000, 36_300)] {
         let (expected, _) = solve(&game(code), &by(Engine::Marks), 2, &[], heaps);
         let turns = check(&game(code), &by(Engine::Rows), from, &expected);
-        assert_reached(turns, &[Turn::DeepSearch, Turn::Rollback]);
+        assert_reached(turns, &[Turn::DeepSearch, Turn::FurtherSearch, Turn::Rollback]);
     }
 }
 

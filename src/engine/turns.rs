@@ -25,8 +25,10 @@ pub(super) enum Turn {
     WideGroup,
     ExtraBand,
     LearnedCover,
-    /// The certifier searched past the shallow splits, and kept a part that looks at the first heaps.
+    /// The certifier searched past the shallow splits, went on from such a witness, and kept a part that
+    /// looks at the first heaps.
     DeepSearch,
+    FurtherSearch,
     EarlyPartner,
 }
 

@@ -27,7 +27,7 @@ const CHUNK: usize = 128;
 const STRIDE: usize = 1 << 10;
 
 /// So many taps are compared, and so many splits searched, in the time that a favourite takes for one heap.
-const TAPS_PER_MARK: usize = 3;
+const TAPS_PER_MARK: usize = 4;
 const SPLITS_PER_MARK: usize = 8;
 
 const MOST_FAVOURITES: usize = 1 << 16;

@@ -6,7 +6,7 @@ use super::batch::{BATCH, Setting, Witnesses, batches};
 use super::bulk::{Bulk, Plan};
 use super::claims::{Supply, WindowClaims};
 use super::crew::{Crew, Step};
-use super::loops::Part;
+use super::loops::{Part, Value};
 use super::rarity::Rarity;
 use super::scalar::{Scalar, rare_heaps};
 use super::strike::FAR;
@@ -22,6 +22,8 @@ pub(super) struct Ground<'a> {
     pub rarity: Rarity,
     /// The stored values, and the rare heaps among them.
     pub prefix: Vec<u16>,
+    /// The same values as bytes, if they fit and a sweep is planned. Its pace is that of its loads.
+    bytes: Option<&'a [u8]>,
     rare: LeasedVec<Part>,
     largest: usize,
     /// The length of the state: the last rare heap plus the longest move.
@@ -36,7 +38,7 @@ impl<'a> Ground<'a> {
     pub fn new(
         window: &'a WindowClaims<'a>,
         moves: Option<Octal>,
-        stored: Values<'_>,
+        stored: Values<'a>,
         crew: &Crew<'_>,
     ) -> Step<Self> {
         let (bits, uses_parity) = (window.mask_bits, window.mask_uses_parity);
@@ -69,11 +71,16 @@ impl<'a> Ground<'a> {
         let bound = window.tally.iter().rposition(|[even, odd]| even.count > 0 || odd.count > 0);
         let setting = Setting { moves: &moves, rarity, small: &prefix, rare: &rare };
         let plan = Plan::new(setting, bound.unwrap_or(0) + 1, crew.watch.room());
+        let bytes = match stored {
+            Values::U8(bytes) if plan.sweeps => Some(bytes),
+            _ => None,
+        };
         Ok(Self {
             window,
             moves,
             rarity,
             prefix,
+            bytes,
             rare,
             largest,
             reach,
@@ -90,7 +97,16 @@ impl<'a> Ground<'a> {
 
     /// About the memory of a walk that keeps at least `kept` values.
     pub fn walk_bytes(&self, kept: usize) -> u64 {
-        2 * self.capacity(kept) as u64 + self.plan.bytes + self.window.supplier.bytes()
+        let values = (2 + usize::from(self.bytes.is_some())) * self.capacity(kept);
+        values as u64 + self.plan.bytes + self.window.supplier.bytes()
+    }
+
+    fn bulk<T: Value + Into<u16>>(&'a self, prefix: &'a [T]) -> Bulk<'a, T> {
+        let Self { moves, rarity, rare, .. } = self;
+        Bulk::new(
+            Setting { moves, rarity: *rarity, small: &prefix[..self.small().len()], rare },
+            self.plan,
+        )
     }
 
     fn kept(&self, kept: usize) -> usize {
@@ -100,6 +116,12 @@ impl<'a> Ground<'a> {
     fn capacity(&self, kept: usize) -> usize {
         self.kept(kept) + (self.kept(kept) / 4).max(2 * BATCH)
     }
+}
+
+/// A walk's bulk test. One on bytes has a copy of the walk's values.
+enum Test<'a> {
+    Narrow(Bulk<'a, u8>, Vec<u8>),
+    Wide(Bulk<'a, u16>),
 }
 
 /// The values from a snapshot on, or from the end of the prefix on.
@@ -112,7 +134,7 @@ pub(super) struct Walk<'a> {
     pub base: usize,
     kept: usize,
     supply: Supply<'a>,
-    bulk: Bulk<'a, u16>,
+    test: Test<'a>,
     pub scalar: Scalar<'a, u16>,
 }
 
@@ -127,10 +149,12 @@ impl<'a> Walk<'a> {
         }
         let mut scalar = Scalar::new(moves, *rarity, ground.small(), rare);
         scalar.admit(ground.largest | Values::U16(&values).bits() as usize);
-        let bulk =
-            Bulk::new(Setting { moves, rarity: *rarity, small: ground.small(), rare }, ground.plan);
+        let test = match ground.bytes {
+            Some(bytes) => Test::Narrow(ground.bulk(bytes), Vec::with_capacity(values.capacity())),
+            None => Test::Wide(ground.bulk(prefix)),
+        };
         let supply = window.supplier.start(start, &values)?;
-        Ok(Self { ground, base: start - values.len(), values, kept, supply, bulk, scalar })
+        Ok(Self { ground, base: start - values.len(), values, kept, supply, test, scalar })
     }
 
     pub fn end(&self) -> usize {
@@ -146,10 +170,21 @@ impl<'a> Walk<'a> {
             return Err(Claim::Value.fails_at(heaps.start, problem).into());
         }
         if self.values.len() + values.len() > self.ground.capacity(self.kept) {
-            self.base += self.values.drain(..self.values.len() - self.kept).len();
+            let dropped = self.values.drain(..self.values.len() - self.kept).len();
+            self.base += dropped;
+            if let Test::Narrow(_, bytes) = &mut self.test {
+                bytes.drain(..dropped.min(bytes.len()));
+            }
         }
         self.values.extend_from_slice(&values);
         self.scalar.admit(Values::U16(&values).bits() as usize);
+        if let Test::Narrow(_, bytes) = &mut self.test {
+            let new = &self.values[bytes.len()..];
+            match Values::U16(new).bits() <= u8::MAX.into() {
+                true => bytes.extend(new.iter().map(|&value| value as u8)),
+                false => self.test = Test::Wide(self.ground.bulk(&self.ground.prefix)),
+            }
+        }
         Ok(())
     }
 
@@ -164,7 +199,11 @@ impl<'a> Walk<'a> {
         crew: &Crew<'_>,
         mut settle: impl FnMut(&mut Self, usize) -> Step,
     ) -> Step {
-        for heap in self.bulk.doubts(heaps, &self.values, wanted) {
+        let doubts = match &mut self.test {
+            Test::Narrow(bulk, bytes) => bulk.doubts(heaps, bytes, wanted),
+            Test::Wide(bulk) => bulk.doubts(heaps, &self.values, wanted),
+        };
+        for heap in doubts {
             crew.go_on(heap)?;
             let value = self.scalar.least_common(heap, &self.values[..heap - self.base]);
             let supplied = self.values[heap - self.base];

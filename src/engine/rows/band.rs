@@ -55,6 +55,8 @@ pub(super) struct Band {
     rent: usize,
     /// The smaller part of the last witness that was not shallow, or 0.
     deep: usize,
+    /// Whether a search from there on has found one.
+    pub has_gone_on: bool,
     /// The holes that learned witnesses have left, as heap times 16 plus place, descending. Without
     /// those, every slot that a heap needs is a hole, and `next` is the first heap still to be done.
     listed: Option<Vec<usize>>,
@@ -196,6 +198,7 @@ impl Band {
             && !history.is_tall(value)
             && let Some(parts) = find(job, doubt, self.deep..self.deep + FURTHER)
         {
+            self.has_gone_on = true;
             self.lift_doubt(job, parts, self.deep - SHALLOW);
         }
     }

@@ -152,6 +152,7 @@ impl Certifier {
             band.lift_doubt(&job, parts, 0);
             band.run(&job);
         };
+        turns[Turn::FurtherSearch] += bands.iter().filter(|band| band.has_gone_on).count();
         turns[Turn::EarlyPartner] += bands.iter().filter(|band| band.looks_early()).count();
         if let Some(doubt) = failed {
             bands.iter_mut().for_each(|band| band.forget(&job, doubt.heap));

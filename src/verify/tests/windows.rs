@@ -69,6 +69,7 @@ impl Case {
         Self {
             snapshots: (10_000..heaps)
                 .step_by(10_000)
+                .filter(|&end| end >= reach)
                 .map(|end| (end as u64, state(end)))
                 .collect(),
             landmark: (19_990..20_010.min(heaps))
@@ -131,9 +132,10 @@ impl Case {
             _lease: watch.empty_lease(),
         };
         let stored = narrow(&self.values[..self.stored]);
+        let bytes: Option<Vec<u8>> = stored.iter().map(|&value| value.try_into().ok()).collect();
         let claims = Claims {
             game: &self.game,
-            stored: Values::U16(&stored),
+            stored: bytes.as_deref().map_or(Values::U16(&stored), Values::U8),
             window: Some(window),
             events: &self.events,
             questions: self.questions.clone(),
@@ -202,6 +204,20 @@ fn a_wrong_value_is_named_whether_stored_or_supplied() {
         );
     }
     assert!(case.fault(|case| _ = case.values.pop()).unwrap().problem.contains("regenerated"));
+}
+
+#[test]
+fn a_window_of_many_taps_is_swept_in_bytes_until_a_value_is_wider() {
+    // It has 2,960 taps and values up to 211.
+    let game = "4.37347".parse().unwrap();
+    let values = values_of(&game, 45_000);
+    let case = Case { began: 45_000, ..Case::of(game, values, 19_000) };
+    assert_eq!(case.fault(|_| ()), None);
+    // The low byte of the second value is right.
+    for (heap, fault) in [(21_000, 3), (40_000, 256)] {
+        let finding = case.finding(|case| case.values[heap] ^= fault);
+        assert_eq!(finding, (Claim::Value, Some(heap as u64)));
+    }
 }
 
 #[test]
