@@ -38,7 +38,7 @@ const SIDE_BY_SIDE: u64 = 8;
   sprague survey --file codes.txt --limit 1e6 --shard 3/8 --out all
   sprague survey --merge --out all
   sprague survey '0.1???' --window --total-time 8h --out hunt
-  sprague survey results/frontier --total-time 8h --out hunt
+  sprague survey my-tables --total-time 8h --out hunt
   sprague survey --show all --status proved --no-cousins --columns game,period --format latex
   sprague survey --show results/atlas.csv --where 'period>1e6' --sort period --descending
 

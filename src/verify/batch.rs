@@ -44,7 +44,8 @@ impl<T> Setting<'_, T> {
     }
 }
 
-/// Some heaps, and their values at the end of a list that goes back as far as any move looks.
+/// Some heaps, and their values at the end of a list that goes back as far as the taps and the
+/// wanted witnesses look.
 pub(super) struct Batch<'a, T> {
     pub heaps: Range<usize>,
     pub values: &'a [T],

@@ -13,7 +13,7 @@
 
 use std::ops::Range;
 
-use super::batch::{BATCH, Batch, Setting, Witnesses};
+use super::batch::{BATCH, Batch, Setting, Witnesses, batches};
 use super::loops::{LANES, Value};
 use super::strike::{self, Strike};
 use super::sweep::{self, Sweep};
@@ -22,7 +22,7 @@ use super::sweep::{self, Sweep};
 const MANY_TAPS: usize = 2500;
 const LARGE_VALUES: usize = 1024;
 
-/// The splits with a rare part in a batch, at most. They take a fraction of a second.
+/// The splits with a rare part in a batch, at most. An engine proposes it in a fraction of a second.
 const BATCH_TAPS: usize = 1 << 30;
 
 /// Which test suits some heaps, and what it takes.
@@ -31,7 +31,7 @@ pub(super) struct Plan {
     pub sweeps: bool,
     pub bytes: u64,
     /// The most heaps in a batch.
-    pub longest: usize,
+    pub batch: usize,
 }
 
 impl Plan {
@@ -44,8 +44,14 @@ impl Plan {
         Self {
             sweeps,
             bytes,
-            longest: (BATCH_TAPS / (1 + taps)).clamp(1, BATCH).next_multiple_of(LANES),
+            batch: (BATCH_TAPS / (1 + taps)).clamp(1, BATCH).next_multiple_of(LANES),
         }
+    }
+
+    /// Cuts `heaps` into those that are tested at once. Wrong values can make a sweep slow, so the doubts
+    /// of each of its tiles are settled before the next.
+    pub fn steps(self, heaps: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        batches(heaps, if self.sweeps { LANES } else { self.batch })
     }
 }
 
@@ -64,7 +70,7 @@ impl<'a, T: Value + Into<u16>> Bulk<'a, T> {
 
     /// Those of `heaps`, in order, that are not shown to be common and the mex of their options.
     ///
-    /// `values` ends with theirs. It goes back as far as the taps and the wanted witnesses look.
+    /// They are one of the plan's steps, and `values` ends with theirs.
     pub fn doubts(&mut self, heaps: Range<usize>, values: &[T], wanted: Witnesses) -> Vec<usize> {
         match self {
             Self::Strike(test) => test.doubts(&Batch { heaps, values }, wanted),

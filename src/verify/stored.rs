@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::batch::{BATCH, Setting, Witnesses, batches};
+use super::batch::{BATCH, Setting, Witnesses};
 use super::bulk::{Bulk, Plan};
 use super::counts::Counts;
 use super::crew::{Crew, Step};
@@ -85,7 +85,7 @@ fn by_masks<T: Value + Into<u16>>(moves: &Octal, stored: &[T], crew: &Crew<'_>) 
             let mut bulk = Bulk::new(setting, plan);
             let mut scalar = Scalar::new(moves, rarity, stored, &rare);
             scalar.admit(largest);
-            for batch in batches(piece.clone(), plan.longest) {
+            for batch in plan.steps(piece.clone()) {
                 crew.go_on(batch.start)?;
                 for heap in bulk.doubts(batch.clone(), &stored[..batch.end], Witnesses::All) {
                     crew.go_on(heap)?;

@@ -160,7 +160,7 @@ impl Checker<'_> {
         }
         let mut walk = Walk::new(ground, stretch.start, 0)?;
         walk.run_to(stretch.first, crew)?;
-        for heaps in batches(stretch.first..stretch.end, ground.plan.longest) {
+        for heaps in batches(stretch.first..stretch.end, ground.plan.batch) {
             walk.advance(heaps.clone(), crew)?;
             if stretch.is_ours {
                 let mut undecided = 0;

@@ -1,7 +1,8 @@
-//! The bulk test for many taps or large values: neighbouring heaps go through the taps side by side.
+//! The bulk test for many taps or large values: a *tile* of 64 neighbouring heaps, one in each lane,
+//! goes through the taps side by side.
 //!
 //! Nearly all values have a witness among a few *favourite* parts, so these are marked first. What a
-//! heap then lacks is a short list. The lists of a tile of heaps are laid out in layers:
+//! heap then lacks is a short list. The lists are laid out in layers, with a heap's own value in each gap:
 //!
 //! ```text
 //!     heap              900  901  902  903
@@ -26,7 +27,7 @@ const CHUNK: usize = 128;
 /// The splits that a search compares in one go.
 const STRIDE: usize = 1 << 10;
 
-/// So many taps are compared, and so many splits searched, in the time that a favourite takes for one heap.
+/// One mark costs about as much as comparing so many taps, or searching so many splits.
 const TAPS_PER_MARK: usize = 4;
 const SPLITS_PER_MARK: usize = 8;
 
@@ -81,23 +82,17 @@ impl<'a, T: Value + Into<u16>> Sweep<'a, T> {
         }
     }
 
-    /// The heaps of the batch, in order, that are not shown to be common and the mex of their options.
-    pub fn doubts(&mut self, batch: &Batch<'_, T>, wanted: Witnesses) -> Vec<usize> {
-        let (mut doubts, heaps) = (Vec::new(), batch.heaps.clone());
-        let tiles = heaps.len() / LANES;
-        for first in heaps.clone().step_by(LANES).take(tiles) {
-            self.renew_favourites(first);
-            self.mark_favourites(batch, first);
-            self.list_lacking(batch, first, wanted);
-            self.go_through_taps(batch, first);
-            for lane in 0..LANES {
-                if !self.finish(batch, first + lane, lane) {
-                    doubts.push(first + lane);
-                }
-            }
+    /// The heaps of a tile, in order, that are not shown to be common and the mex of their options.
+    pub fn doubts(&mut self, tile: &Batch<'_, T>, wanted: Witnesses) -> Vec<usize> {
+        let (heaps, first) = (tile.heaps.clone(), tile.heaps.start);
+        if heaps.len() != LANES {
+            return heaps.collect();
         }
-        doubts.extend(heaps.skip(tiles * LANES));
-        doubts
+        self.renew_favourites(first);
+        self.mark_favourites(tile, first);
+        self.list_lacking(tile, first, wanted);
+        self.go_through_taps(tile, first);
+        heaps.filter(|&heap| !self.finish(tile, heap, heap - first)).collect()
     }
 
     fn renew_favourites(&mut self, first: usize) {
@@ -108,12 +103,13 @@ impl<'a, T: Value + Into<u16>> Sweep<'a, T> {
 
     /// Takes the two `parts` of a witness for `heap`, which took as long to find as so many `marks`.
     fn learn(&mut self, heap: usize, parts: [Part; 2], marks: usize) {
-        if self.favourites.len() < MOST_FAVOURITES {
-            self.favourites.extend(parts.map(|part| Favourite { part, until: heap + marks }));
+        let until = heap + marks / self.setting.moves.splits.len();
+        if self.favourites.len() + parts.len() <= MOST_FAVOURITES {
+            self.favourites.extend(parts.map(|part| Favourite { part, until }));
         }
     }
 
-    /// Marks the values of their splits, for the tile from heap `first` on.
+    /// Marks the values of the favourites' splits, for the tile from heap `first` on.
     fn mark_favourites(&mut self, batch: &Batch<'_, T>, first: usize) {
         let Setting { moves, rarity, small, .. } = self.setting;
         let top = batch.slice(first..first + LANES).iter().fold(0, |top, own| own.index().max(top));
@@ -252,7 +248,7 @@ impl<'a, T: Value + Into<u16>> Sweep<'a, T> {
         found.map(|(_, &part)| part)
     }
 
-    /// Searches for the rare values that the `heap` in this `lane` lacks, and says whether it is right.
+    /// Searches for the rare values that the `heap` in this `lane` lacks, and says whether it is vouched for.
     fn finish(&mut self, batch: &Batch<'_, T>, heap: usize, lane: usize) -> bool {
         if self.lacking[lane].is_doubted || !self.lacking[lane].common.is_empty() {
             return false;

@@ -22,7 +22,7 @@ pub(super) struct Ground<'a> {
     pub rarity: Rarity,
     /// The stored values, and the rare heaps among them.
     pub prefix: Vec<u16>,
-    /// The same values as bytes, if they fit and a sweep is planned. Its pace is that of its loads.
+    /// The same values as bytes, if they fit and a sweep is planned. That halves the memory that it reads.
     bytes: Option<&'a [u8]>,
     rare: LeasedVec<Part>,
     largest: usize,
@@ -70,7 +70,7 @@ impl<'a> Ground<'a> {
         let largest = stored.bits() as usize;
         let bound = window.tally.iter().rposition(|[even, odd]| even.count > 0 || odd.count > 0);
         let setting = Setting { moves: &moves, rarity, small: &prefix, rare: &rare };
-        let plan = Plan::new(setting, bound.unwrap_or(0) + 1, crew.watch.room());
+        let plan = Plan::new(setting, bound.unwrap_or(0).max(largest / 2) + 1, crew.watch.room());
         let bytes = match stored {
             Values::U8(bytes) if plan.sweeps => Some(bytes),
             _ => None,
@@ -199,28 +199,37 @@ impl<'a> Walk<'a> {
         crew: &Crew<'_>,
         mut settle: impl FnMut(&mut Self, usize) -> Step,
     ) -> Step {
-        let doubts = match &mut self.test {
-            Test::Narrow(bulk, bytes) => bulk.doubts(heaps, bytes, wanted),
-            Test::Wide(bulk) => bulk.doubts(heaps, &self.values, wanted),
-        };
-        for heap in doubts {
-            crew.go_on(heap)?;
-            let value = self.scalar.least_common(heap, &self.values[..heap - self.base]);
-            let supplied = self.values[heap - self.base];
-            if value != usize::from(supplied) {
-                let problem = format!(
-                    "heap {heap} is regenerated as {supplied}, but the values before it give {value}"
-                );
-                return Err(Claim::Value.fails_at(heap, problem).into());
+        for step in self.ground.plan.steps(heaps) {
+            crew.go_on(step.start)?;
+            let end = step.end - self.base;
+            let doubts = match &mut self.test {
+                Test::Narrow(bulk, bytes) => bulk.doubts(step, &bytes[..end], wanted),
+                Test::Wide(bulk) => bulk.doubts(step, &self.values[..end], wanted),
+            };
+            for heap in doubts {
+                crew.go_on(heap)?;
+                self.confirm_least_common(heap)?;
+                settle(self, heap)?;
             }
-            settle(self, heap)?;
+        }
+        Ok(())
+    }
+
+    fn confirm_least_common(&mut self, heap: usize) -> Step {
+        let value = self.scalar.least_common(heap, &self.values[..heap - self.base]);
+        let supplied = self.values[heap - self.base];
+        if value != usize::from(supplied) {
+            let problem = format!(
+                "heap {heap} is regenerated as {supplied}, but the values before it give {value}"
+            );
+            return Err(Claim::Value.fails_at(heap, problem).into());
         }
         Ok(())
     }
 
     /// Goes on to heap `end`, and checks the values but for the witnesses of rare ones.
     pub fn run_to(&mut self, end: usize, crew: &Crew<'_>) -> Step {
-        for heaps in batches(self.end()..end, self.ground.plan.longest) {
+        for heaps in batches(self.end()..end, self.ground.plan.batch) {
             self.advance(heaps.clone(), crew)?;
             self.check(heaps, Witnesses::Common, crew, |_, _| Ok(()))?;
         }

@@ -4,7 +4,7 @@ use super::{FAMILIES, narrow, random_game, values_of};
 use crate::rules::Game;
 use crate::shard::Shard;
 use crate::values::Values;
-use crate::verify::batch::{BATCH, Setting, Witnesses, batches};
+use crate::verify::batch::{BATCH, Setting, Witnesses};
 use crate::verify::bulk::{Bulk, Plan};
 use crate::verify::counts::Counts;
 use crate::verify::crew::Crew;
@@ -101,11 +101,12 @@ fn vouched_by(
     let (rare, bits) =
         (Vec::from_iter(rare_heaps(rarity, 0, &values)), Values::U16(&values).bits());
     let setting = Setting { moves: &moves, rarity, small: &values[..depth], rare: &rare };
-    let mut bulk = Bulk::new(setting, Plan { sweeps, bytes: 1 << 26, longest: BATCH });
+    let plan = Plan { sweeps, bytes: 1 << 26, batch: BATCH };
+    let mut bulk = Bulk::new(setting, plan);
     let mut scalar = Scalar::new(&moves, rarity, &values[..depth], &rare);
     scalar.admit(bits as usize);
     let mut count = 0;
-    for batch in batches(0..values.len(), BATCH) {
+    for batch in plan.steps(0..values.len()) {
         let doubts = bulk.doubts(batch.clone(), &values[..batch.end], wanted);
         for heap in batch.filter(|heap| doubts.binary_search(heap).is_err()) {
             let common = scalar.least_common(heap, &values[..heap]);
