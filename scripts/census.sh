@@ -7,7 +7,7 @@
 #
 # | tier | open standard forms          | last heap |
 # | 1    | all                          | 2^16      |
-# | 2    | under 2,000 rare heaps       | 2^20      |
+# | 2    | under 2,000 rare, or a guess | 2^20      |
 # | 3    | under 500 rare heaps         | 2^23      |
 # | 4    | at most 128 rare heaps       | 2^28      |
 # | 5    | a score under 80             | 5e9       |
@@ -59,6 +59,13 @@ show() {
 
 open_games() {
     show "$atlas" game --status none,apparent "$@"
+}
+
+# A guess is often proved by a few more heaps, however many are rare.
+apparent_games() {
+    if ((tier == 2)); then
+        show "$atlas" game --status apparent
+    fi
 }
 
 likeliest() {
@@ -195,7 +202,7 @@ for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
         compute --total-time "$((rest * 1000 / THREADS))ms"
         ;;
     *)
-        open_games --where "${conditions[tier - 1]}" | ours | unfinished "$limit" >"$WORK/list"
+        { open_games --where "${conditions[tier - 1]}" && apparent_games; } | sort -u | ours | unfinished "$limit" >"$WORK/list"
         compute --limit "$limit" --time "$CAP"
         ;;
     esac

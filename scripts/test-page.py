@@ -125,7 +125,7 @@ def check_lookups(browser: Browser) -> None:
         ("a002186", "Kayles"),
         ("officers", "Any period has preperiod + period"),
         ("grundy", "A002188"),
-        ("0.3154", "No published figure was found"),
+        ("0.3154", "has no published figure"),
         ("0.1234567", "no figure for this game"),
         ("<img src=x>", "Nothing here is called “<img src=x>”"),
     ]:

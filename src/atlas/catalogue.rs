@@ -103,12 +103,18 @@ impl Catalogue {
         entries
     }
 
-    /// Fails if `entry` and the catalogue cannot both be true.
+    /// Fails if `entry` and the catalogue cannot both be true, or if to add it would lose a figure.
     pub fn agree_with(&self, entry: &Entry) -> Result<()> {
-        let row = &entry.row;
-        let problem = self.get(&row.game).and_then(|old| row.contradiction(&old.row));
-        let refusal = |problem| format!("it contradicts another row of {}: {problem}", row.game);
-        problem.map_or(Ok(()), |problem| Err(Error::mismatch(refusal(problem))))
+        let game = &entry.row.game;
+        let Some(old) = self.get(game) else { return Ok(()) };
+        if let Some(problem) = entry.contradiction(old) {
+            return Err(Error::mismatch(format!(
+                "it contradicts another row of {game}: {problem}"
+            )));
+        }
+        let refusal =
+            |loss| format!("it goes further than another row of {game}, but would lose {loss}");
+        old.loss(entry).map_or(Ok(()), |loss| Err(Error::input(refusal(loss))))
     }
 
     /// Adds an entry, or improves the one of its game.

@@ -59,6 +59,11 @@ impl Published {
         [period, preperiod, heaps, max_value, max_heap, rare_heaps, last_rare_heap]
     }
 
+    /// A period goes further than any number of heaps.
+    fn reach(&self) -> (bool, Option<u64>) {
+        (self.period.is_some(), self.heaps)
+    }
+
     /// Those in the last row of a `file`, whose game is `game`.
     fn read(file: &CsvRows<impl BufRead>, game: &str) -> Result<Option<Self>> {
         let by = file.words("published_by")?;
@@ -122,6 +127,11 @@ impl Entry {
             && row.lower_bound > row.heaps_computed.map(|heaps| heaps.saturating_add(BOUND_SLACK))
         {
             return Err(refusal(&"its row lacks the heaps that its lower bound would need"));
+        } else if row.status == Status::Proved
+            && game.splitting().is_some()
+            && row.heaps_computed.is_some_and(|heaps| Some(heaps) < row.period.max(row.preperiod))
+        {
+            return Err(refusal(&"its row lacks the heaps that its proof would need"));
         }
         row.game = game.to_string();
         row.note = row.own_note().filter(|_| row.status != Status::Error).map(String::from);
@@ -171,6 +181,53 @@ impl Entry {
             || self.published.is_some()
     }
 
+    /// Why this and another entry of the same game cannot both be true, if they cannot.
+    pub fn contradiction(&self, other: &Self) -> Option<String> {
+        let published = || self.refutation(other).or_else(|| other.refutation(self));
+        self.row.contradiction(&other.row).or_else(published)
+    }
+
+    /// What this entry has against the published period of the `other`.
+    ///
+    /// A published preperiod need not be the least, so only a bound is held against it.
+    fn refutation(&self, other: &Self) -> Option<String> {
+        let Published { period, preperiod, .. } = other.published.as_ref()?;
+        let (period, row) = ((*period)?, &self.row);
+        let proved = row.period.filter(|_| row.status == Status::Proved);
+        let known = proved.or(self.published.as_ref().and_then(|published| published.period));
+        if let Some(known) = known.filter(|&known| known != period) {
+            return Some(format!("a published period of {period} against {known}"));
+        }
+        let (preperiod, bound) = (*preperiod).zip(row.lower_bound)?;
+        (period.saturating_add(preperiod).saturating_add(BOUND_SLACK) < bound).then(|| {
+            format!("a published period of {period} from heap {preperiod} against a lower bound of {bound}")
+        })
+    }
+
+    /// What would be lost if a `new` entry took this one's place, with advice.
+    ///
+    /// The figures of a row describe its own heaps, so those of two rows cannot be mixed.
+    pub fn loss(&self, new: &Self) -> Option<&'static str> {
+        let lacks = |figure: fn(&Row) -> Option<u64>| {
+            figure(&self.row).is_some() && figure(&new.row).is_none()
+        };
+        if new.row.extent() > self.row.extent()
+            && (lacks(|row| row.max_value) || lacks(|row| row.rare_heaps))
+        {
+            return Some(
+                "the largest value or the rare heaps; merge its table, or give its figures as published ones",
+            );
+        }
+        let (old, new) = self.published.as_ref().zip(new.published.as_ref())?;
+        let has_gap = old
+            .figures()
+            .iter()
+            .zip(new.figures())
+            .any(|(old, new)| old.is_some() && new.is_none());
+        (new.reach() > old.reach() && new.period.is_none() && has_gap)
+            .then_some("some published figures; repeat them in it, with their credit")
+    }
+
     /// Takes whatever goes further in an entry of the same game, which does not contradict this one.
     pub fn improve(&mut self, new: Self) {
         let old = self.clone();
@@ -205,8 +262,9 @@ impl Entry {
         self.check = still(old.check, &old.row).and(still(new.check, &new.row));
         self.score = new.score.or(old.score);
         self.oeis.extend(new.oeis);
-        let reach = |published: &Published| (published.period.is_some(), published.heaps);
-        if new.published.as_ref().map(reach) > old.published.as_ref().map(reach) {
+        if new.published.as_ref().map(Published::reach)
+            > old.published.as_ref().map(Published::reach)
+        {
             self.published = new.published;
         }
         self.credit_the_publisher();

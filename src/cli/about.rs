@@ -42,7 +42,7 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
     } else if args.atlas.is_none() {
         writeln!(out, "The atlas has the octal games of up to five digits, and their cousins.")?;
     }
-    for (label, text) in facts(&about) {
+    for (label, text) in facts(&about, args.atlas.is_none()) {
         if let Some(text) = text {
             writeln!(out, "{label:15}{}", text.replace('\n', &format!("\n{:15}", "")))?;
         }
@@ -64,13 +64,14 @@ pub(super) fn verdict(about: &About) -> String {
     )
 }
 
-fn facts(about: &About) -> [(&'static str, Option<String>); 13] {
+/// Published figures were sought only for a catalogue that `is_built_in`.
+fn facts(about: &About, is_built_in: bool) -> [(&'static str, Option<String>); 13] {
     let form = match about.shift {
         0 => Some(about.standard_form.clone()).filter(|form| *form != about.game),
         shift => Some(format!("{}, shifted by {shift}", about.standard_form)),
     };
     let source = about.source.as_deref().map(|source| match &about.published {
-        None if source == OURS => format!("{source}; no published figure was found"),
+        None if source == OURS && is_built_in => format!("{source}; no published figure was found"),
         Some(published) if published.by == source => format!("{source}; proved again by {OURS}"),
         _ => source.into(),
     });

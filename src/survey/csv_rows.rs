@@ -9,6 +9,7 @@ use super::columns::COLUMNS;
 use super::row::{Row, SPREADSHEET_PREFIX, Status};
 use crate::error::{Error, Result};
 use crate::rules::Game;
+use crate::text::cells::starts_with_error;
 use crate::text::file::{refuse_undecoded, shown};
 use crate::text::number::whole;
 
@@ -128,7 +129,8 @@ impl<R: BufRead> CsvRows<R> {
             if filled == 0 || cells().take(filled).eq(&self.titles) {
                 continue;
             }
-            if self.line[0].starts_with('#') && filled < self.keys.len().max(2) {
+            let is_marked = self.line[0].starts_with('#') && !starts_with_error(&self.line[0]);
+            if is_marked && filled < self.keys.len().max(2) {
                 self.first_remark = self.first_remark.or(Some(self.line_number()));
                 continue;
             }

@@ -168,6 +168,9 @@ fn a_contradiction_or_a_bad_row_changes_nothing() {
         ("0.6,proved,7,100,,,,", 1, "period 7 from heap 99 against a lower bound"),
         ("0.6,none,,,900,,3,7", 1, "largest value"),
         ("0.137,none,,,9000,,20,8000", 1, "largest value"),
+        ("0.6,none,,,900,,,", 2, "would lose the largest value"),
+        ("0.6,proved,7,9000,5,,,", 2, "that its proof would need"),
+        ("#N/A,none,,,9,,,", 2, "it has no game"),
         ("0.77,proved,12,,,,,", 2, "lacks the period"),
         ("0.77,none,12,71,,,,", 2, "not the status"),
         ("0.6,none,,,900,90000,,", 2, "lacks the heaps"),
@@ -229,6 +232,24 @@ fn published_figures_scores_and_credit_stand_beside_the_row() {
     assert_eq!(solved["source"], "Cy");
     folder.write("rows.csv", "game,published_heaps\n0.6,99999\n");
     assert!(merge("@rows.csv", &folder).stderr.contains("credit"));
+
+    let header = "game,published_by,published_period,published_preperiod,published_heaps,published_rare_heaps";
+    folder.write("rows.csv", format!("{header}\n0.6,Ed,,,10000,700\n"));
+    let before = merged("@rows.csv", &folder);
+    for (row, message) in [
+        ("0.137,Flo,10,5,,", "a published period of 10 against 34"),
+        ("0.6,Flo,10,5,,", "from heap 5 against a lower bound"),
+        ("0.6,Flo,,,20000,", "would lose some published figures"),
+    ] {
+        folder.write("rows.csv", format!("{header}\n{row}\n"));
+        assert!(merge("@rows.csv", &folder).stderr.contains(message), "{row}");
+        assert_eq!(folder.read("atlas.csv"), before);
+    }
+    let own = Folder::new();
+    table("0.77 --limit 500", &own);
+    merged("@", &own);
+    let said = common::stdout(&["about", "kayles", "--atlas", &own.path("atlas.csv")]);
+    assert!(said.contains("sprague\n") && !said.contains("published"), "{said}");
 }
 
 #[test]

@@ -81,7 +81,7 @@ function computed(row) {
 function published(row) {
   const entries = row.oeis?.split(" ").flatMap((entry) => [element("a", { href: `https://oeis.org/${entry}` }, entry), " "]);
   return [
-    row.published_by ? null : element("p", {}, "No published figure was found."),
+    row.published_by ? null : element("p", {}, "This catalogue has no published figure for it."),
     facts(
       ["for", row.published_game && link(row.published_game)],
       ["period", grouped(row.published_period) || null],
