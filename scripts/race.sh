@@ -3,9 +3,11 @@
 #
 # It needs an idle machine, about a quarter of an hour, and ogsolve on PATH:
 #     RUSTFLAGS="-C target-cpu=native" cargo install ogsolve --version 0.0.7
+# KERNEL names the instruction set. It is avx2, which most processors have, unless it is set.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export LC_ALL=C
+: "${KERNEL:=avx2}"
 
 if ! command -v ogsolve >/dev/null; then
     echo "race.sh: ogsolve is not on PATH; the top of this script says how to install it" >&2
@@ -43,7 +45,7 @@ our_answer() {
     echo "Made by \`scripts/race.sh\` with $(ogsolve --version) and $(rustc --version | cut -d' ' -f1,2),"
     echo "on $(getconf _NPROCESSORS_ONLN) cores of $(cpu 'model name') (family $(cpu 'cpu family'), model $(cpu model))."
     echo "Times are of the whole process: one run of ogsolve with its best method, and the median of three"
-    echo "of \`sprague stats\`. The last value and the sum of all values agree on every row."
+    echo "of \`sprague stats --kernel $KERNEL\`. The last value and the sum of all values agree on every row."
     echo
     echo "| game | last heap | ogsolve | one thread | ratio | two threads | ratio |"
     echo "|---|--:|--:|--:|--:|--:|--:|"
@@ -55,7 +57,7 @@ while read -r game last method; do
     row=$(printf '| %s | %s | %.1f s |' "$game" "$last" "$peer")
     for threads in 1 2; do
         median=$(for _ in 1 2 3; do
-            seconds target/release/sprague stats "$game" -n "$last" --threads "$threads" --json
+            seconds target/release/sprague stats "$game" -n "$last" --threads "$threads" --kernel "$KERNEL" --json
         done | sort -n | sed -n 2p)
         if [ "$(our_answer)" != "$expected" ]; then
             echo "race.sh: the values of $game differ from ogsolve's" >&2
