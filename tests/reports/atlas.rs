@@ -237,7 +237,7 @@ fn published_figures_scores_and_credit_stand_beside_the_row() {
     folder.write("rows.csv", format!("{header}\n0.6,Ed,,,10000,700\n"));
     let before = merged("@rows.csv", &folder);
     for (row, message) in [
-        ("0.137,Flo,10,5,,", "a published period of 10 against 34"),
+        ("0.137,Flo,10,5,,", "a published period of 34 against 10"),
         ("0.6,Flo,10,5,,", "from heap 5 against a lower bound"),
         ("0.6,Flo,,,20000,", "would lose some published figures"),
     ] {
