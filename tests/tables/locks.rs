@@ -1,12 +1,14 @@
 //! One writer at a time, whatever `flock` does, and whatever happens to the file or to the writer.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
+use same_file::Handle;
 use serde_json::Value;
 
 use crate::common::{json, program, stdout};
@@ -121,8 +123,10 @@ impl Drop for Endless {
 fn move_to_another_node(path: &str, age: Duration) {
     let mut owner: Value = serde_json::from_slice(&fs::read(lock_of(path)).unwrap()).unwrap();
     owner["machine"] = "another node".into();
-    fs::write(lock_of(path), owner.to_string()).unwrap();
-    File::open(lock_of(path)).unwrap().set_modified(SystemTime::now() - age).unwrap();
+    // The writer may read its lock at any moment, so it is never emptied.
+    let mut lock = File::options().write(true).open(lock_of(path)).unwrap();
+    lock.write_all(format!("{:512}", owner.to_string()).as_bytes()).unwrap();
+    lock.set_modified(SystemTime::now() - age).unwrap();
 }
 
 #[test]
@@ -154,8 +158,17 @@ fn a_writer_is_seen_through_a_hard_link_and_from_another_node() {
     let _first = Endless::start(&path, "0", true);
     move_to_another_node(&path, Duration::ZERO);
     assert_refused(&path, "0");
-    fs::hard_link(&path, &link).unwrap();
-    assert_refused(&link, "0");
+    // Now and then the run puts a new file in its table's place, and nobody writes the old one.
+    let (code, said) = loop {
+        fs::hard_link(&path, &link).unwrap();
+        let file = Handle::from_path(&link).unwrap();
+        let ended = second(&link, "0");
+        if Handle::from_path(&path).unwrap() == file {
+            break ended;
+        }
+        fs::remove_file(&link).unwrap();
+    };
+    assert!(code == Some(1) && said.contains("another run is writing"), "{said}");
 }
 
 #[test]
