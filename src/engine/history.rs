@@ -8,8 +8,8 @@ use crate::rules::Octal;
 use crate::tuning;
 use crate::values::{Recent, Values};
 
-/// How deep the block method hunts once the engine has begun to forget. Deeper takes six bytes for
-/// each heap, and shallower leaves more heaps to a slower search.
+/// How deep the block method hunts at first, once the engine has begun to forget. Deeper takes six bytes
+/// for each heap, and shallower leaves more heaps to a slower search.
 const HUNT_DEPTH: usize = 1 << 20;
 
 /// How many of the latest values a review looks at. More sees rarer kinds of values.
@@ -69,6 +69,8 @@ pub(super) struct History {
     pub keep: usize,
     /// `usize::MAX` while everything is kept.
     pub depth: usize,
+    /// How deep a hunt goes, where the depth allows.
+    pub hunted: usize,
     /// A power of two above every value so far, and so above every sum of them.
     pub span: usize,
     /// Those of the prefix and of the latest heaps.
@@ -111,7 +113,7 @@ impl History {
             (small.len().saturating_sub(1), span_of(&small).max(span_of(&recent.cells)));
         small.reverse();
         let prefix = Mirror { len: small.len(), cells: small };
-        Self { prefix, recent, keep, depth, span, tall: Tall::NONE }
+        Self { prefix, recent, keep, depth, hunted: HUNT_DEPTH, span, tall: Tall::NONE }
     }
 
     /// Decides anew which heaps are tall, and lists them if that has changed.
@@ -172,9 +174,16 @@ impl History {
         first..total.div_ceil(2).min(depth.saturating_add(1)).max(first)
     }
 
-    /// How deep the block method hunts: through every split, or no further than is quick.
+    /// How deep the block method hunts: through every split, or no further than has been needed.
     pub fn hunt_depth(&self) -> usize {
-        if self.is_whole() { self.depth } else { self.depth.min(HUNT_DEPTH) }
+        if self.is_whole() { self.depth } else { self.depth.min(self.hunted) }
+    }
+
+    /// Doubles that, and tells whether the depth had room for it.
+    pub fn hunt_deeper(&mut self) -> bool {
+        let has_room = self.hunted < self.depth;
+        self.hunted <<= usize::from(has_room);
+        has_room
     }
 
     /// The smaller parts of the splits of `total` that the block method looks at.

@@ -77,6 +77,11 @@ impl Undecided {
         Self { heap: heap as u64, common, missing, depth: history.depth as u64 }
     }
 
+    /// Whether the kept splits suffice after all.
+    pub(super) fn needs_no_lap(&self) -> bool {
+        self.missing.is_empty()
+    }
+
     /// The heap's value, and the witnesses that the lap found.
     ///
     /// No earlier heap may have a value above `ceiling`, which the engine cannot know of those that

@@ -212,6 +212,18 @@ fn a_learned_sample_changes_no_value() {
 }
 
 #[test]
+fn long_blocks_of_many_taps_change_no_value() {
+    // Over a third of these heaps are rare, and two splitting digits make a group shorter than a vector.
+    for (code, threads) in [("0.004", 1), ("0.00404", 2)] {
+        let (game, settings) = (game(code), by(Engine::Compare));
+        let expected = dense(&game, 42_000);
+        let (found, turns) = solve(&game, &settings, threads, &expected[..36_000], expected.len());
+        assert_same(&found, &expected, &code);
+        assert_reached(turns, &[Turn::LongBlock]);
+    }
+}
+
+#[test]
 fn filters_check_their_heads_once_no_tag_is_left_for_a_blank() {
     // In this made-up past the splits of a heap have half of the values of twelve bits, and
     // those of the next heap have the others.
@@ -315,6 +327,29 @@ fn windows_and_replays_repeat_the_full_run() {
                 assert_same(&values, &expected[..end], &(code, settings.engine));
             }
         }
+    }
+}
+
+#[test]
+fn a_hunt_that_is_too_shallow_deepens() {
+    let (game, depth) = (game("0.167"), 9000);
+    let (expected, moves) = (dense(&game, 22_000), game.octal().unwrap());
+    let sparse = Census::default().best(&moves, Values::U32(&expected), None);
+    for engine in [Engine::Marks, Engine::Compare] {
+        let mut values = expected[..2 * depth + 77].to_vec();
+        let small = tail(&values[..=depth], usize::MAX).cells;
+        let mut history = History::limited(small, tail(&values, depth + 4), depth);
+        history.hunted = 8;
+        let mut solver =
+            OctalSolver::new(moves.clone(), &by(engine), history, Some(sparse.clone()));
+        let mut halts = 0;
+        while let Err(stop) = extend(&mut solver, &mut values, expected.len()) {
+            let Stop::Halt(Halt::Undecided(heap)) = stop else { panic!("{stop:?}") };
+            assert!(heap.needs_no_lap() && solver.admit(heap.common));
+            halts += 1;
+        }
+        assert_same(&values, &expected, &engine);
+        assert!(halts > 0 && halts == solver.turns()[Turn::DeeperHunt], "{halts}");
     }
 }
 

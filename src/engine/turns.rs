@@ -10,8 +10,12 @@ pub(super) enum Turn {
     /// The block methods marked a sample with larger parts from the first heaps of a limited history.
     LargerParts,
     LearnedPart,
+    /// A witness was kept, but lay past their hunt.
+    DeeperHunt,
     /// Near splits reached all the values that a lap of the taps had shown to be absent.
     ComparedAgain,
+    /// A thread had several groups of a block, and marked their sample in pieces.
+    LongBlock,
     /// Blanks were met so often that the filters of narrow values check their heads.
     CheckedHeads,
     SiftedBlock,

@@ -53,7 +53,12 @@ const BLOCK_PER_THREAD: usize = 16;
 const LARGEST_BLOCK: usize = 256;
 
 /// A block that is compared has a group for each thread, up to so many.
-const MOST_GROUPS: usize = 16;
+const MOST_THREADS: usize = 16;
+
+/// The partners of many taps and of their sample outgrow the second-level cache. Such a block is *long*:
+/// it has a group for so many taps, up to a limit, and each line that is fetched serves them all.
+const TAPS_PER_GROUP: usize = 1 << 12;
+const MOST_GROUPS: usize = 32;
 
 /// A heap that takes fewer marks than this is not worth sharing among threads.
 const SHARED_MARKS: usize = 1000;
@@ -86,6 +91,8 @@ pub(super) struct Blocks {
     sifted: Option<usize>,
     /// The heap after the last block, unless what rests on that block must be made afresh.
     next: Option<usize>,
+    /// The last heap that was undecided.
+    halted: usize,
     rare: usize,
 }
 
@@ -126,7 +133,11 @@ impl Method for Blocks {
                     state.turns[Turn::WiderSieve] += 1;
                 }
                 Err(Obstacle::Shallow) => {
-                    return Err(Stop::Halt(Halt::Undecided(Undecided::of(state))));
+                    let heap = Undecided::of(state);
+                    let is_deeper = heap.needs_no_lap() && state.history.hunt_deeper();
+                    state.turns[Turn::DeeperHunt] += usize::from(is_deeper);
+                    self.halted = state.history.len();
+                    return Err(Stop::Halt(Halt::Undecided(heap)));
                 }
                 Err(Obstacle::Wide) => return Err(Stop::Halt(Halt::Wide)),
             }
@@ -184,6 +195,7 @@ impl Blocks {
             state.turns[Turn::LearnedPart] += heap.witnesses.len();
         }
         state.turns[Turn::CheckedHeads] += usize::from(self.keyed.are_wide && words <= 64);
+        state.turns[Turn::LongBlock] += usize::from(self.totals.pieces(self.sample.len()) > 1);
         state.turns[Turn::SiftedBlock] += usize::from(self.totals.sifter.is_some());
         state.accept(&values);
         self.next = outcome.is_ok().then_some(state.history.len());
@@ -196,11 +208,19 @@ impl Blocks {
         let is_shared = far + 4 * state.history.span >= SHARED_MARKS;
         let crew = if is_shared { crew } else { Crew::ALONE };
         let size = match self.engine {
-            Engine::Compare => price::group(&state.moves) * crew.threads.min(MOST_GROUPS),
+            Engine::Compare => self.compared_together(state, crew) * crew.threads.min(MOST_THREADS),
             _ if crew.threads == 1 => LONE_BLOCK,
             _ => (BLOCK_PER_THREAD * crew.threads).clamp(SHARED_BLOCK, LARGEST_BLOCK),
         };
         (size, crew)
+    }
+
+    /// How many heaps of a block one thread compares.
+    fn compared_together(&self, state: &State, crew: Crew) -> usize {
+        // An undecided heap wastes the rest of its block, and such heaps come in crowds.
+        let calm = (state.history.len() - self.halted) / LONE_BLOCK / 4;
+        let groups = (self.rare / TAPS_PER_GROUP).min(MOST_GROUPS).min(calm) / crew.threads;
+        price::group(&state.moves) * groups.max(1)
     }
 
     fn purpose(&self, state: &State) -> Purpose {
@@ -226,6 +246,7 @@ impl Blocks {
     /// Finds out what it can about each heap without the others.
     fn begin(&mut self, state: &State, crew: Crew) {
         let (start, words) = (state.history.len(), self.common[0].len());
+        let compared = self.compared_together(state, crew);
         let Self { engine, totals, sample, keyed, heaps, common, .. } = self;
         let hunt = Hunt { state, keyed, sifted: false, sampled: sample.len() };
         if *engine == Engine::Marks {
@@ -235,11 +256,11 @@ impl Blocks {
             }
             return;
         }
-        let group = match engine {
-            Engine::Compare => price::group(&state.moves),
-            _ => heaps.len().div_ceil(crew.threads),
-        };
-        let mut groups = Vec::from_iter((start..).step_by(group).zip(heaps.chunks_mut(group)));
+        let mut share = heaps.len().div_ceil(crew.threads);
+        if *engine == Engine::Compare {
+            share = share.next_multiple_of(price::group(&state.moves)).min(compared);
+        }
+        let mut shares = Vec::from_iter((start..).step_by(share).zip(heaps.chunks_mut(share)));
         let work = |_, (first, heaps): &mut (usize, &mut [Heap])| {
             for (size, heap) in (*first..).zip(&mut **heaps) {
                 heap.reset(words, None);
@@ -255,7 +276,7 @@ impl Blocks {
                 hunt.run(&mut Vec::from_iter((*first..).zip(&mut **heaps)));
             }
         };
-        crew.each(&mut groups, work);
+        crew.each(&mut shares, work);
     }
 
     /// Searches the far splits for what the open heaps still miss.

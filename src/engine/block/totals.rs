@@ -10,11 +10,16 @@ use crate::engine::crew::Crew;
 use crate::engine::sifter::Sifter;
 use crate::engine::state::{State, Task};
 use crate::engine::turns::Turn;
-use crate::kernel::{Marks, SIEVED, TOTALS, Tap, Taps};
+use crate::kernel::{COMPARED, Marks, SIEVED, TOTALS, Tap, Taps};
 use crate::values::Recent;
 
-/// The totals that a thread marks at a time. They share the work of finding which parts suit them.
+/// The totals that a thread marks at a time, unless the block is long. They share the work of finding
+/// which parts suit them.
 const TASK: usize = 4 * TOTALS;
+
+/// A longer task takes the sample in pieces of so many parts, whose partners stay in the second-level cache
+/// from one total to the next. Each piece costs a pass over the marks.
+const PIECE: usize = 1 << 11;
 
 thread_local! {
     static MARKS: RefCell<Marks> = RefCell::default();
@@ -33,6 +38,8 @@ pub(super) struct Totals {
     /// The rare heaps, unless they are `compared`.
     taps: Taps,
     compared: bool,
+    /// The totals in a task of the latest block.
+    task: usize,
     /// The sample: the parts whose partners are among the latest heaps, and among the first.
     sample: [Taps; 2],
     /// The values of those first heaps, if the history is limited.
@@ -123,13 +130,17 @@ impl Totals {
             self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
             self.taps.follow(self.marked_taps(state));
             let mut far = std::mem::take(&mut self.far);
-            let mut groups: Vec<_> = far.chunks_mut(TASK * words).collect();
-            let mark = |group, sets: &mut &mut [u64]| {
+            // With its own, there are two tasks for each thread.
+            let is_long = self.compared && size > COMPARED * crew.threads;
+            let long = size.div_ceil(2 * crew.threads - 1).next_multiple_of(TOTALS);
+            self.task = if is_long { long } else { TASK };
+            let mut tasks: Vec<_> = far.chunks_mut(self.task * words).collect();
+            let mark = |task, sets: &mut &mut [u64]| {
                 MARKS.with_borrow_mut(|marks| {
-                    self.mark_group(state, next + group * TASK, marks, sets)
+                    self.mark_task(state, next + task * self.task, marks, sets)
                 });
             };
-            crew.each_beside(&mut groups, mark, own);
+            crew.each_beside(&mut tasks, mark, own);
             self.far = far;
         }
         self.far.truncate(count * words);
@@ -172,41 +183,66 @@ impl Totals {
         state.sparse.as_ref().filter(|_| !self.compared).map_or(&[], |sparse| &sparse.rare)
     }
 
-    /// Fills `sets` with the marked far splits of up to [`TASK`] totals from `first` on.
-    fn mark_group(&self, state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) {
+    /// The pieces in which a task of the latest block marks so many parts.
+    pub fn pieces(&self, parts: usize) -> usize {
+        if self.task > TASK { parts.div_ceil(PIECE).max(1) } else { 1 }
+    }
+
+    /// Fills `sets` with the marked far splits of a task's totals, from `first` on.
+    fn mark_task(&self, state: &State, first: usize, marks: &mut Marks, sets: &mut [u64]) {
         let State { history, kernel, .. } = state;
         let (start, Recent { base, cells }) = (history.len(), &history.recent);
         marks.suit(history.span);
         // Each of these parts has a partner, among so many `heaps`, for all the totals.
-        let far = |heaps: usize| (first + TASK).saturating_sub(heaps)..first;
+        let end = first + sets.len() / self.words;
+        let far = |heaps: usize| end.saturating_sub(heaps)..first;
         let [smaller, larger] = &self.sample;
-        let sampled = [smaller.within(far(start)), larger.within(far(self.first_heaps.len()))];
         // So has each of these rare heaps. The others are at the two ends.
         let (rare, all) = (self.marked_taps(state), self.taps.within(far(start)));
+        let lists = [
+            (smaller, smaller.within(far(start)), cells, first - base),
+            (larger, larger.within(far(self.first_heaps.len())), &self.first_heaps, first),
+            (&self.taps, all.clone(), cells, first - base),
+        ];
+        let pieces = self.pieces(lists.iter().map(|(_, parts, ..)| parts.len()).sum());
 
-        for (quad, sets) in sets.chunks_mut(TOTALS * self.words).enumerate() {
-            let first = first + quad * TOTALS;
-            kernel.mark_taps(smaller, sampled[0].clone(), cells, first - base, marks);
-            kernel.mark_taps(larger, sampled[1].clone(), &self.first_heaps, first, marks);
-            kernel.mark_taps(&self.taps, all.clone(), cells, first - base, marks);
-            for (row, set) in sets.chunks_mut(self.words).enumerate() {
-                let total = first + row;
-                for tap in rare[..all.start].iter().chain(&rare[all.end..]) {
-                    if (1..start).contains(&total.saturating_sub(tap.heap)) {
-                        marks.set(row, tap.value ^ history.get(total - tap.heap), true);
+        // The splits of a total that are in no list.
+        let mark_others = |total: usize, row: usize, marks: &mut Marks| {
+            for tap in rare[..all.start].iter().chain(&rare[all.end..]) {
+                if (1..start).contains(&total.saturating_sub(tap.heap)) && 2 * tap.heap != total {
+                    marks.set(row, tap.value ^ history.get(total - tap.heap), true);
+                }
+            }
+            let splits = history.smaller_parts(total);
+            if !splits.is_empty() && price::is_marked_in_full(state, splits.len()) {
+                let (small, large) = history.splits(total, splits);
+                kernel.mark_xor_in(row, small, large, marks);
+            }
+        };
+        for piece in 0..pieces {
+            for (offset, sets) in (0..).step_by(TOTALS).zip(sets.chunks_mut(TOTALS * self.words)) {
+                for (taps, parts, values, place) in &lists {
+                    let cut = |piece: usize| parts.start + parts.len() * piece / pieces;
+                    kernel.mark_taps(
+                        taps,
+                        cut(piece)..cut(piece + 1),
+                        values,
+                        place + offset,
+                        marks,
+                    );
+                }
+                for (row, set) in sets.chunks_mut(self.words).enumerate() {
+                    let total = first + offset + row;
+                    if total.is_multiple_of(2) {
+                        // A part may have met itself, which not every game allows. The 0 of an even
+                        // total is never common, so it can be left to the hunt.
+                        marks.set(row, 0, false);
                     }
+                    if piece == 0 {
+                        mark_others(total, row, marks);
+                    }
+                    kernel.drain_row(row, marks, set);
                 }
-                if total.is_multiple_of(2) {
-                    // A part may have met itself, which not every game allows. The 0 of an even total
-                    // is never common, so it can be left to the hunt.
-                    marks.set(row, 0, false);
-                }
-                let splits = history.smaller_parts(total);
-                if !splits.is_empty() && price::is_marked_in_full(state, splits.len()) {
-                    let (small, large) = history.splits(total, splits);
-                    kernel.mark_xor_in(row, small, large, marks);
-                }
-                kernel.drain_row(row, marks, set);
             }
         }
     }
