@@ -38,6 +38,15 @@ pub(super) struct Part {
     pub value: usize,
 }
 
+/// The places of the bits that are set.
+pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
 /// The bytes of a bitmap that are worked on together.
 pub(super) const BLOCK: usize = 128;
 

@@ -1,7 +1,8 @@
 //! What is said of a run beside its values, as tests that each need only a few of them.
 //!
 //! A window's values are never all at hand. So what a period or a bound must be compared with is
-//! read first, and each test is then made by whichever stretch passes its place.
+//! read first, and each test is then made by whichever stretch passes its place. One of the tests is
+//! that what was read is right.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -117,10 +118,10 @@ impl Excerpts {
             }
             let (start, shift) = (preperiod as usize, period as usize);
             if start > 0 {
-                all.add(reader.read(start - 1..start, crew)?)?;
+                all.add(&mut reader, start - 1..start, crew)?;
                 all.compare(start - 1 + shift, until, false, claim.starts_earlier());
             }
-            all.add(reader.read(start..until.min(start + span), crew)?)?;
+            all.add(&mut reader, start..until.min(start + span), crew)?;
             all.compare(start + shift, until, true, claim.fails("does not agree with the values"));
             for divisor in greatest_divisors(period) {
                 all.compare(start + divisor as usize, until, false, claim.is_not_least(divisor));
@@ -129,14 +130,17 @@ impl Excerpts {
         if let Some(bound) = bound {
             let heaps = Needle::heaps(bound, span, end)?;
             all.needle = Some((heaps.start, all.values.len()));
-            all.add(reader.read(heaps, crew)?)?;
+            all.add(&mut reader, heaps, crew)?;
         }
         Ok(all)
     }
 
-    fn add(&mut self, values: &[u16]) -> Step {
+    fn add(&mut self, reader: &mut Reader<'_>, heaps: Range<usize>, crew: &Crew<'_>) -> Step {
+        let values = reader.read_unchecked(heaps.clone(), crew)?;
         self.lease.grow(size_of_val(values) as u64, "checking the window")?;
         self.values.push(values.to_vec());
+        let problem = format!("the heaps from {} are regenerated in two ways", heaps.start);
+        self.compare(heaps.start, heaps.end, true, Claim::Value.fails_at(heaps.start, problem));
         Ok(())
     }
 

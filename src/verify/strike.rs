@@ -4,13 +4,10 @@
 //! are searched one by one.
 
 use std::cmp::Reverse;
-use std::iter::successors;
 
 use super::batch::{BATCH, Batch, Setting, Witnesses};
 use super::bitmaps::Bitmaps;
-use super::loops::{BLOCK, Part, Value, any_crossed_sum, any_sum, strike};
-use super::rarity::Rarity;
-use crate::rules::Octal;
+use super::loops::{BLOCK, Part, Value, any_crossed_sum, any_sum, ones, strike};
 
 /// The most bytes of the bitmaps.
 const MOST_BYTES: usize = 1 << 24;
@@ -69,21 +66,14 @@ fn grouped(moves: impl Iterator<Item = Move>, margin: usize) -> Vec<Group> {
     moves.chunk_by(|one, other| kind(one) == kind(other)).map(group).collect()
 }
 
-/// The places of the bits that are set.
-fn ones(bytes: &[u8]) -> impl Iterator<Item = usize> {
-    let words = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
-    words.enumerate().flat_map(|(index, word)| {
-        let rests = successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        let rests = rests.take_while(|&rest| rest != 0);
-        rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-    })
+/// The places of the bits that are set in a block.
+fn members(block: &[u8; BLOCK]) -> impl Iterator<Item = usize> {
+    let words = block.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    words.enumerate().flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
 }
 
 pub(super) struct Strike<'a, T> {
-    moves: &'a Octal,
-    rarity: Rarity,
-    small: &'a [T],
-    rare: &'a [Part],
+    setting: Setting<'a, T>,
     bitmaps: Bitmaps,
     bitmap_bytes: usize,
     /// The moves within the `margin` of the bitmaps, for common values and for rare ones.
@@ -94,10 +84,10 @@ pub(super) struct Strike<'a, T> {
 }
 
 impl<'a, T: Value> Strike<'a, T> {
-    pub fn new(Setting { moves, rarity, small, rare }: Setting<'a, T>, bytes: u64) -> Self {
+    pub fn new(setting: Setting<'a, T>, bytes: u64) -> Self {
         let bitmap_bytes = bytes as usize - OTHER_BYTES;
         let (bitmaps, groups, counts) = Default::default();
-        Self { moves, rarity, small, rare, bitmaps, bitmap_bytes, margin: 0, groups, counts }
+        Self { setting, bitmaps, bitmap_bytes, margin: 0, groups, counts }
     }
 
     /// The heaps of the batch, in order, that are not shown to be common and the mex of their options.
@@ -124,9 +114,9 @@ impl<'a, T: Value> Strike<'a, T> {
 
     /// Fills the bitmaps, and gives a bound on the values in them, unless the batch does not suit.
     fn prepare(&mut self, batch: &Batch<'_, T>) -> Option<usize> {
-        let (moves, first) = (self.moves, batch.heaps.start);
+        let (moves, first) = (self.setting.moves, batch.heaps.start);
         let start = first - batch.base();
-        let reach = self.rare.iter().map(|rare| rare.heap + moves.longest);
+        let reach = self.setting.rare.iter().map(|rare| rare.heap + moves.longest);
         let reach = reach.take_while(|&reach| reach < FAR).last().unwrap_or(0);
         // Within half of the first heap, every split has parts of different sizes.
         let margin = (reach + 1).max(NEAR).min(start).min(first.saturating_sub(1) / 2);
@@ -139,11 +129,11 @@ impl<'a, T: Value> Strike<'a, T> {
         }
         let margin = margin.min(most) & !1;
         if margin != self.margin {
-            let small = self.small.iter().enumerate();
+            let small = self.setting.small.iter().enumerate();
             let small = small.map(|(heap, value)| Part { heap, value: value.index() });
             let common = small.take(margin.min(2 * NEAR)).skip(1);
             let common = common.filter(|part| !self.is_rare(part.heap, part.value));
-            let rare = self.rare.iter().copied().take_while(|rare| rare.heap < margin);
+            let rare = self.setting.rare.iter().copied().take_while(|rare| rare.heap < margin);
             self.groups =
                 [grouped(self.moves_to(rare), margin), grouped(self.moves_to(common), margin)];
             self.margin = margin;
@@ -153,21 +143,21 @@ impl<'a, T: Value> Strike<'a, T> {
     }
 
     fn is_rare(&self, heap: usize, value: usize) -> bool {
-        self.rarity.is_rare(heap, value)
+        self.setting.rarity.is_rare(heap, value)
     }
 
     /// The moves that leave one heap, and those that split off one of these heaps with values.
     fn moves_to(&self, parts: impl Iterator<Item = Part>) -> impl Iterator<Item = Move> {
-        let takes = self.moves.takes.iter().map(|&distance| Move { distance, part: 0 });
+        let takes = self.setting.moves.takes.iter().map(|&distance| Move { distance, part: 0 });
         takes.chain(parts.flat_map(|Part { heap, value: part }| {
-            self.moves.splits.iter().map(move |take| Move { distance: take + heap, part })
+            self.setting.moves.splits.iter().map(move |take| Move { distance: take + heap, part })
         }))
     }
 
     /// Doubts the heaps that are rare, or have value 0 although that is always an option.
     fn doubt_by_value(&self, batch: &Batch<'_, T>, doubts: &mut [bool]) {
         let is_doubtful = |heap: usize, value: usize| {
-            self.is_rare(heap, value) || value == 0 && self.moves.always_reaches_zero(heap)
+            self.is_rare(heap, value) || value == 0 && self.setting.moves.always_reaches_zero(heap)
         };
         let occurs = |(value, counts): (usize, &[usize; 2])| {
             (0..2)
@@ -184,7 +174,7 @@ impl<'a, T: Value> Strike<'a, T> {
     fn doubt_if_tapped(&self, batch: &Batch<'_, T>, doubts: &mut [bool]) {
         for first in batch.heaps.clone().step_by(TILE) {
             let end = batch.heaps.end.min(first + TILE);
-            let rare = self.rare.iter().copied().take_while(|rare| rare.heap < end);
+            let rare = self.setting.rare.iter().copied().take_while(|rare| rare.heap < end);
             for Move { distance, part } in self.moves_to(rare).filter(|tap| tap.distance < end) {
                 let (first, part) = (first.max(distance + 1), T::narrow(part));
                 let (own, left) =
@@ -217,7 +207,7 @@ impl<'a, T: Value> Strike<'a, T> {
             }
             count += self.counts[value + 1][parity];
             let rare = self.is_rare(first + parity, value);
-            let given = value == 0 && self.moves.always_reaches_zero(first + parity);
+            let given = value == 0 && self.setting.moves.always_reaches_zero(first + parity);
             if count == 0 || given || rare && wanted == Witnesses::Common {
                 continue;
             }
@@ -230,7 +220,7 @@ impl<'a, T: Value> Strike<'a, T> {
             strike(&mut left, &mut live, &bitmaps.bytes, &rows);
             let search = if rare { Self::is_split } else { Self::is_tapped };
             for block in live {
-                for bit in ones(&left[block]) {
+                for bit in members(&left[block]) {
                     let place = bitmaps.place(parity, 8 * BLOCK * block + bit);
                     doubts[place] = doubts[place]
                         || !self.is_taken(batch, first + place, value)
@@ -267,14 +257,15 @@ impl<'a, T: Value> Strike<'a, T> {
 
     /// Whether a move that leaves one heap reaches `value`.
     fn is_taken(&self, batch: &Batch<'_, T>, heap: usize, value: usize) -> bool {
-        self.moves.takes.iter().any(|take| batch.value(heap - take) == value)
+        self.setting.moves.takes.iter().any(|take| batch.value(heap - take) == value)
     }
 
     /// Whether a split with a rare part does. The bitmaps have tried the nearest, so those come last.
     fn is_tapped(&self, batch: &Batch<'_, T>, heap: usize, value: usize) -> bool {
-        self.moves.splits.iter().any(|take| {
+        self.setting.moves.splits.iter().any(|take| {
             let total = heap - take;
-            let parts = &self.rare[..self.rare.partition_point(|rare| rare.heap < total)];
+            let parts =
+                &self.setting.rare[..self.setting.rare.partition_point(|rare| rare.heap < total)];
             parts.iter().rev().any(|part| {
                 2 * part.heap != total && batch.value(total - part.heap) ^ part.value == value
             })
@@ -283,13 +274,13 @@ impl<'a, T: Value> Strike<'a, T> {
 
     /// Whether a split with a small part does.
     fn is_split(&self, batch: &Batch<'_, T>, heap: usize, value: usize) -> bool {
-        (1..self.small.len().min(heap / 2 + 1)).step_by(STRIDE).any(|least| {
-            self.moves.splits.iter().any(|take| {
+        (1..self.setting.small.len().min(heap / 2 + 1)).step_by(STRIDE).any(|least| {
+            self.setting.moves.splits.iter().any(|take| {
                 let total = heap - take;
-                let end = (least + STRIDE).min(self.small.len()).min(total.div_ceil(2));
+                let end = (least + STRIDE).min(self.setting.small.len()).min(total.div_ceil(2));
                 least < end && {
                     let larger = batch.slice(total + 1 - end..total + 1 - least);
-                    any_crossed_sum(&self.small[least..end], larger, T::narrow(value))
+                    any_crossed_sum(&self.setting.small[least..end], larger, T::narrow(value))
                 }
             })
         })

@@ -19,7 +19,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::batch::{Batch, Setting, Witnesses};
-use super::loops::{LANES, Part, Seen, Value, any_crossed_sum, lanes_reached, mark, sum_up};
+use super::loops::{LANES, Part, Seen, Value, any_crossed_sum, lanes_reached, mark, ones, sum_up};
 
 /// The taps whose sums stay in the first-level cache while each layer is compared with them.
 const CHUNK: usize = 128;
@@ -309,13 +309,4 @@ fn find_split<T: Value>(
 /// How many of the ascending `parts` are smaller than `total`. Usually all are.
 fn count_below(parts: &[Part], total: usize) -> usize {
     parts.iter().rposition(|part| part.heap < total).map_or(0, |last| last + 1)
-}
-
-/// The places of the bits that are set.
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        place
-    })
 }

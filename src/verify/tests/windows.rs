@@ -1,6 +1,8 @@
 //! Claims about windows.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU16;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::values::best_rarity;
 use super::{narrow, values_of};
@@ -19,12 +21,13 @@ use crate::watch::Watch;
 
 const HEAPS: usize = 30_000;
 
-/// Supplies the values of a list, whatever the state is.
-struct Listed<'a>(&'a [u32]);
+/// Supplies the values of a list, whatever the state is. The first supply has them xor a slip.
+struct Listed<'a>(&'a [u32], AtomicU16);
 
 impl Supplier for Listed<'_> {
     fn start(&self, first: usize, _: &[u16]) -> Result<Supply<'_>> {
-        let mut rest = self.0.iter().skip(first).map(|&value| value as u16);
+        let slip = self.1.swap(0, Relaxed);
+        let mut rest = self.0.iter().skip(first).map(move |&value| value as u16 ^ slip);
         Ok(Box::new(move |count| Ok(rest.by_ref().take(count).collect())))
     }
 
@@ -48,6 +51,7 @@ struct Case {
     tally: Vec<[Cell; 2]>,
     events: Vec<Event>,
     questions: Questions,
+    slip: u16,
 }
 
 impl Case {
@@ -80,6 +84,7 @@ impl Case {
             depth: depth as u64,
             events: Vec::new(),
             questions: Questions::default(),
+            slip: 0,
             game,
             rarity,
             values,
@@ -128,7 +133,7 @@ impl Case {
                 .collect(),
             landmarks: [(19_990, &self.landmark[..])].into(),
             tally: self.tally.clone(),
-            supplier: Box::new(Listed(&self.values)),
+            supplier: Box::new(Listed(&self.values, self.slip.into())),
             _lease: watch.empty_lease(),
         };
         let stored = narrow(&self.values[..self.stored]);
@@ -299,4 +304,7 @@ fn only_the_least_period_passes_and_only_a_true_bound() {
             "{bound}"
         );
     }
+    // A needle that is wrong stands nowhere earlier.
+    let found = case.finding(|case| (case.questions.lower_bound, case.slip) = (Some(13_000), 1));
+    assert_eq!(found, (Claim::Value, Some(12_999)));
 }
