@@ -176,6 +176,7 @@ impl Entry {
     /// Whether it is more than the name of a game.
     pub fn says_anything(&self) -> bool {
         self.row.extent() > 0
+            || self.row.note.is_some()
             || self.score.is_some()
             || !self.oeis.is_empty()
             || self.published.is_some()
@@ -245,11 +246,12 @@ impl Entry {
         if worth(&new) > worth(&old) {
             self.row = new.row.clone();
         }
+        let mut notes = [&old.row.note, &new.row.note];
         if new.row.extent() > old.row.extent() {
             self.source.clone_from(&new.source);
-        } else if new.row.extent() == old.row.extent() {
-            self.row.note = old.row.note.clone().or(new.row.note.clone());
+            notes.reverse();
         }
+        self.row.note = notes.into_iter().flatten().next().cloned();
         let bound = old.row.lower_bound.max(new.row.lower_bound);
         self.row.lower_bound = bound.filter(|_| self.row.status != Status::Proved);
         let names = [&old.row.shortest_cousin, &new.row.shortest_cousin].into_iter().flatten();

@@ -30,7 +30,7 @@ pub(super) fn to_standard(row: Row, form: &StandardForm) -> Row {
     let shortest_cousin = row.shortest_cousin.clone().filter(is_better).or(Some(found));
     let pending = Row { shortest_cousin, ..Row::pending(code.clone(), code, 0) };
     if row.status != Status::Proved && row.heaps_computed <= Some(shift) {
-        return Row { lower_bound: row.lower_bound, ..pending };
+        return Row { lower_bound: row.lower_bound, note: row.note, ..pending };
     }
     let zeros = rare_zeros(&row, form).len() as u64;
     // Without its mask, a count of rare heaps says nothing of a shifted game.

@@ -7,20 +7,23 @@ use serde::Serialize;
 
 use super::options::Global;
 use super::output::{self, Out};
+use super::progress::note;
 use crate::error::{Error, Result};
 use crate::rules::{Game, StandardForm};
 use crate::run::score;
 use crate::survey::GameList;
 use crate::text::file::Text;
 
+const NEEDS: &str =
+    "needs an octal game with at most 128 rare heaps and no period in its first 2^22 heaps";
+
 /// Guess which open games will reach a period soonest; this is a heuristic, and lower is sooner
 #[derive(clap::Args, Debug)]
-#[command(after_help = "Examples:
+#[command(after_help = format!("Examples:
   sprague score 0.104 0.106 0.1156
   sprague score '0.1??' > scores.csv
 
-The output is CSV. A game gets no score unless it is an octal game with at most 128 rare heaps and no \
-period in its first 2^22 heaps.")]
+The output is CSV, and a score {NEEDS}."))]
 pub struct Args {
     /// Games, patterns in which ? is any octal digit, or files that list them; - is standard input
     #[arg(value_name = "PATTERN", required = true)]
@@ -58,6 +61,9 @@ pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
             by_form.get(&form).map_or_else(|| score(&form, &settings), |&known| Ok(known))?;
         by_form.insert(form, score);
         scores.push(Scored { game: game.to_string(), score });
+    }
+    if scores.iter().any(|row| row.score.is_none()) {
+        note(format_args!("note: not every game has a score, which {NEEDS}"));
     }
     if global.json {
         return output::json(out, &Scores { scores });

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -14,7 +14,7 @@ use super::options::Global;
 use super::output::{self, Out};
 use super::progress::note;
 use crate::error::{Error, Result};
-use crate::rules::Game;
+use crate::rules::{Game, StandardForm};
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::{
@@ -136,7 +136,11 @@ fn condition(text: &str) -> Result<Condition, String> {
         ">=" => &[Equal, Greater],
         _ => return Err(bad()),
     };
-    Ok(Condition { column: column.into(), orders, text: value.trim().into(), number: number.ok() })
+    let (column, text, statuses) = (column.trim(), value.trim(), Status::ALL.map(Status::name));
+    if column.eq_ignore_ascii_case("status") && !statuses.contains(&text) {
+        return Err(format!("a status is one of {}", statuses.join(", ")));
+    }
+    Ok(Condition { column: column.into(), orders, text: text.into(), number: number.ok() })
 }
 
 impl Args {
@@ -201,12 +205,26 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
     }
 
     let table = args.view().table(findings, global.settings().watch())?;
+    if table.counts().games == 0 {
+        args.conditions.iter().for_each(name_the_standard_form);
+    }
     match args.format {
         _ if global.json => output::json(out, &Shown { longest: findings.longest(), rows: table }),
         None | Some(Format::Markdown) => Ok(table.markdown(out)?),
         Some(Format::Csv) => Ok(table.csv(out)?),
         Some(Format::Latex) => Ok(table.latex(out)?),
         Some(Format::Summary) => count(&table, out),
+    }
+}
+
+/// A catalogue has a game only under its standard form.
+fn name_the_standard_form(condition: &Condition) {
+    let Condition { column, text, .. } = condition;
+    if let Some(game) = text.parse::<Game>().ok().filter(|_| column.eq_ignore_ascii_case("game")) {
+        let form = StandardForm::of(&game).game.to_string();
+        if form != *text {
+            note(format_args!("note: no row is chosen; the standard form of {text} is {form}"));
+        }
     }
 }
 
@@ -263,6 +281,9 @@ fn games(
         match inputs.iter().find(|input| input.as_os_str() == pattern.as_str()) {
             Some(path) => list.add_file(&read(path)?)?,
             None if has_tables(pattern) => add_tables(&mut list, Path::new(pattern))?,
+            None if pattern.contains(is_separator) && pattern.parse::<Game>().is_err() => {
+                return Err(Error::input(format!("there is no file or folder `{pattern}`")));
+            }
             None => list.add(pattern)?,
         }
     }

@@ -144,6 +144,28 @@ fn a_row_only_gets_better_in_any_order() {
 }
 
 #[test]
+fn a_note_is_merged_alone_and_outlasts_a_better_row() {
+    let folder = Folder::new();
+    folder.write("note.csv", "game,note\n0.6,try to 1e9\n");
+    assert_eq!(rows(&merged("@note.csv", &folder))[0]["note"], "try to 1e9");
+    table("0.6 --limit 100", &folder);
+    let row = rows(&merged("@survey.csv", &folder)).remove(0);
+    assert!(row["note"] == "try to 1e9" && !row["heaps_computed"].is_empty(), "{row:?}");
+}
+
+#[test]
+fn a_choice_of_no_row_gets_a_hint() {
+    let atlas = format!("{RESULTS}/atlas.csv");
+    let show = |condition| common::call(&["survey", "--show", &atlas, "--where", condition]);
+    assert!(show("game=officers").stderr.contains("the standard form of officers is 0.37"));
+    assert_eq!(show("game=0.37").stderr, "");
+    assert!(show("status=solved").stderr.contains("a status is one of proved,"));
+    let folder = Folder::new();
+    let said = common::failure(2, &["survey", &folder.path("tabels"), "--out", &folder.path("")]);
+    assert!(said.contains("there is no file or folder"), "{said}");
+}
+
+#[test]
 fn the_surveys_of_earlier_releases_merge() {
     let (folder, fixtures) = (Folder::new(), format!("{RESULTS}/../tests/reports/surveys"));
     for name in ["v1-shard-1-of-2.json", "v2-shard-2-of-2.json", "v2.jsonl"] {
