@@ -5,7 +5,7 @@
 #     scripts/cliffs.sh [GAME...]
 #
 # By default it takes forty of the four-digit forms that the census leaves open, evenly spread from
-# the fewest rare heaps to the most. Each runs in a window for STRETCHES (10) stretches of STRETCH (2)
+# the fewest rare heaps to the most. Each runs for STRETCHES (10) stretches of STRETCH (2)
 # seconds. A stretch is flagged if
 #
 #   - a heap takes over 3 times as long as in the stretch before, beyond the growth of the rare heaps;
@@ -36,7 +36,10 @@ sample() {
 
 # stretch TABLE ENGINE: extends the table by one stretch. Prints its last heap and its period's status.
 stretch() {
-    "$sprague" run "$game" --table "$1" --window --time "${STRETCH:-2}s" --threads 1 --engine "$2" --json \
+    # A window regenerates a million heaps when it goes on, so only a quick game gets one.
+    local window=()
+    ((heaps < 10000000)) || window=(--window)
+    "$sprague" run "$game" --table "$1" "${window[@]}" --time "${STRETCH:-2}s" --threads 1 --engine "$2" --json \
         2>/dev/null | jq -r '"\(.last_heap) \(.status)"'
 }
 

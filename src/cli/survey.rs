@@ -219,8 +219,9 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
 
 /// A catalogue has a game only under its standard form.
 fn name_the_standard_form(condition: &Condition) {
-    let Condition { column, text, .. } = condition;
-    if let Some(game) = text.parse::<Game>().ok().filter(|_| column.eq_ignore_ascii_case("game")) {
+    let Condition { column, orders, text, .. } = condition;
+    let names_a_game = column.eq_ignore_ascii_case("game") && *orders == [Equal];
+    if let Some(game) = text.parse::<Game>().ok().filter(|_| names_a_game) {
         let form = StandardForm::of(&game).game.to_string();
         if form != *text {
             note(format_args!("note: no row is chosen; the standard form of {text} is {form}"));

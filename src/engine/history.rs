@@ -69,8 +69,9 @@ pub(super) struct History {
     pub keep: usize,
     /// `usize::MAX` while everything is kept.
     pub depth: usize,
-    /// How deep a hunt goes, where the depth allows.
+    /// How deep a hunt goes where the depth allows, and how deep the memory would let it.
     pub hunted: usize,
+    pub deepest_hunt: usize,
     /// A power of two above every value so far, and so above every sum of them.
     pub span: usize,
     /// Those of the prefix and of the latest heaps.
@@ -87,7 +88,7 @@ impl History {
     }
 
     /// The same for a limited history with `kept` latest values. The method is given at least the
-    /// bytes of the hunt, and one for each kept heap.
+    /// bytes of its first hunt, and one for each kept heap.
     pub fn limited_bytes(depth: u64, kept: u64, method: u64) -> u64 {
         let cells = kept + Recent::<u16>::slack(kept as usize) as u64;
         2 * depth + 2 * cells + method.max(6 * depth.min(HUNT_DEPTH as u64) + cells)
@@ -113,7 +114,16 @@ impl History {
             (small.len().saturating_sub(1), span_of(&small).max(span_of(&recent.cells)));
         small.reverse();
         let prefix = Mirror { len: small.len(), cells: small };
-        Self { prefix, recent, keep, depth, hunted: HUNT_DEPTH, span, tall: Tall::NONE }
+        Self {
+            prefix,
+            recent,
+            keep,
+            depth,
+            hunted: HUNT_DEPTH,
+            deepest_hunt: 0,
+            span,
+            tall: Tall::NONE,
+        }
     }
 
     /// Decides anew which heaps are tall, and lists them if that has changed.
@@ -179,9 +189,9 @@ impl History {
         if self.is_whole() { self.depth } else { self.depth.min(self.hunted) }
     }
 
-    /// Doubles that, and tells whether the depth had room for it.
+    /// Doubles that, and tells whether there was room for it.
     pub fn hunt_deeper(&mut self) -> bool {
-        let has_room = self.hunted < self.depth;
+        let has_room = self.hunted < self.depth && 2 * self.hunted <= self.deepest_hunt;
         self.hunted <<= usize::from(has_room);
         has_room
     }

@@ -68,6 +68,7 @@ impl OctalSolver {
         for tap in state.sparse.iter().flat_map(|sparse| &sparse.rare) {
             state.history.make_room_for(tap.value);
         }
+        state.history.deepest_hunt = (settings.budget() / tuning::BYTES_PER_DEPTH) as usize;
         let delivered = state.history.len();
         let first = if state.sparse.is_some() { Engine::Marks } else { Engine::Dense };
         let mut all: Vec<Box<dyn Method>> = vec![
@@ -217,7 +218,9 @@ impl Solver for OctalSolver {
             return History::whole_bytes(end, method + method.min(MOST_GROWTH_IN_A_SLICE));
         }
         let kept = (state.lookback() as u64).min(end);
-        History::limited_bytes(state.history.depth as u64, kept, method)
+        // A hunt that has just been deepened grows within the next slice.
+        let hunt = 6 * state.history.hunt_depth() as u64 + kept;
+        History::limited_bytes(state.history.depth as u64, kept, method.max(hunt))
     }
 
     fn admit(&mut self, value: u32) -> bool {

@@ -10,7 +10,7 @@ pub(super) enum Turn {
     /// The block methods marked a sample with larger parts from the first heaps of a limited history.
     LargerParts,
     LearnedPart,
-    /// A witness was kept, but lay past their hunt.
+    /// The kept splits decided a heap that their hunt did not.
     DeeperHunt,
     /// Near splits reached all the values that a lap of the taps had shown to be absent.
     ComparedAgain,

@@ -7,7 +7,7 @@ use super::crew::{Crew, Halt, Step};
 use super::definition::compute;
 use super::formula::Formula;
 use super::needle::{check_bound, may_rise};
-use super::records::Logged;
+use super::records::{Bound, Logged};
 use super::stored::check_stored;
 use super::stretch::check_window;
 use super::theorems::{check_pattern, first_break, heaps_of_proof};
@@ -34,7 +34,7 @@ pub(crate) fn check(claims: &Claims<'_>, shard: Shard, threads: usize, watch: &W
         None => check_table(claims, &crew),
         Some(window) => {
             check_stored(claims.game, claims.stored, &crew)?;
-            check_window(claims, window, open_bound(&claims.questions)?, &crew)
+            check_window(claims, window, open_bound(&claims.questions)?.map(Bound::OrLater), &crew)
         }
     });
     let mut answers = answers(claims.game, heaps, &claims.questions, counts, crew);

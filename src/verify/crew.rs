@@ -71,6 +71,11 @@ impl<'a> Crew<'a> {
         }
     }
 
+    /// A crew for a second pass through all heaps, which keeps its own counts.
+    pub fn for_all_shares(&self) -> Self {
+        Self::new(self.watch, Shard::WHOLE, self.threads, self.heaps)
+    }
+
     /// Whether this share has the work that cannot be divided, which falls to the last one.
     pub fn has_the_rest(&self) -> bool {
         self.shard.index() == self.shard.count()

@@ -1,11 +1,11 @@
 //! What is said of a run beside its values, as tests that each need only a few of them.
 //!
 //! A window's values are never all at hand. So what a period or a bound must be compared with is
-//! read first, and each test is then made by whichever stretch passes its place. One of the tests is
-//! that what was read is right.
+//! read first, and each test is then made by whichever stretch passes its place.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::claims::{Claims, PeriodClaim};
@@ -86,6 +86,15 @@ struct Comparison {
     fault: Fault,
 }
 
+/// A lower bound, and which values may be its needle.
+#[derive(Clone, Copy)]
+pub(super) enum Bound {
+    /// Only those from the heap before it, which may take long to regenerate.
+    Exact(u64),
+    /// Those of a later snapshot too. If they do stand earlier, that shows nothing about the bound.
+    OrLater(u64),
+}
+
 /// The values that a window's periods and bound are tested with.
 ///
 /// Each excerpt is two values longer than the state. So wherever it comes again, the state does with
@@ -95,6 +104,8 @@ pub(super) struct Excerpts {
     comparisons: Vec<Comparison>,
     /// The heap and the excerpt of the bound's needle.
     needle: Option<(usize, usize)>,
+    /// Whether that is a snapshot, which lies later than it needs to.
+    is_needle_late: bool,
     lease: Lease,
 }
 
@@ -103,12 +114,13 @@ impl Excerpts {
     pub fn read(
         ground: &Ground<'_>,
         periods: &[PeriodClaim],
-        bound: Option<u64>,
+        bound: Option<Bound>,
         end: usize,
         crew: &Crew<'_>,
     ) -> Step<Self> {
         let (span, lease) = (ground.reach + 2, crew.watch.empty_lease());
-        let mut all = Self { values: Vec::new(), comparisons: Vec::new(), needle: None, lease };
+        let (values, comparisons) = Default::default();
+        let mut all = Self { values, comparisons, needle: None, is_needle_late: false, lease };
         let mut reader = Reader::new(ground, span, crew)?;
         for &claim in periods {
             let until = claim.heaps(end)?;
@@ -118,29 +130,39 @@ impl Excerpts {
             }
             let (start, shift) = (preperiod as usize, period as usize);
             if start > 0 {
-                all.add(&mut reader, start - 1..start, crew)?;
+                all.add(reader.read(start - 1..start, crew)?)?;
                 all.compare(start - 1 + shift, until, false, claim.starts_earlier());
             }
-            all.add(&mut reader, start..until.min(start + span), crew)?;
+            all.add(reader.read(start..until.min(start + span), crew)?)?;
             all.compare(start + shift, until, true, claim.fails("does not agree with the values"));
             for divisor in greatest_divisors(period) {
                 all.compare(start + divisor as usize, until, false, claim.is_not_least(divisor));
             }
         }
-        if let Some(bound) = bound {
-            let heaps = Needle::heaps(bound, span, end)?;
-            all.needle = Some((heaps.start, all.values.len()));
-            all.add(&mut reader, heaps, crew)?;
+        let Some(kind @ (Bound::Exact(bound) | Bound::OrLater(bound))) = bound else {
+            return Ok(all);
+        };
+        let heaps = Needle::heaps(bound, span, end)?;
+        let snapshots = ground.window.snapshots.range(..=ground.window.len);
+        let mut states = snapshots.map(|(&end, state)| (end as usize - state.len(), state));
+        match (kind, states.find(|&(first, _)| first >= heaps.start)) {
+            (Bound::OrLater(_), Some((first, state))) => {
+                (all.needle, all.is_needle_late) = (Some((first, all.values.len())), true);
+                let mut values = Vec::new();
+                state.push_onto(&mut values);
+                all.add(&values)?;
+            }
+            _ => {
+                all.needle = Some((heaps.start, all.values.len()));
+                all.add(reader.read(heaps, crew)?)?;
+            }
         }
         Ok(all)
     }
 
-    fn add(&mut self, reader: &mut Reader<'_>, heaps: Range<usize>, crew: &Crew<'_>) -> Step {
-        let values = reader.read_unchecked(heaps.clone(), crew)?;
+    fn add(&mut self, values: &[u16]) -> Step {
         self.lease.grow(size_of_val(values) as u64, "checking the window")?;
         self.values.push(values.to_vec());
-        let problem = format!("the heaps from {} are regenerated in two ways", heaps.start);
-        self.compare(heaps.start, heaps.end, true, Claim::Value.fails_at(heaps.start, problem));
         Ok(())
     }
 
@@ -159,13 +181,21 @@ pub(super) struct Records<'a> {
     pub logged: &'a Logged,
     excerpts: &'a Excerpts,
     needle: Option<Needle<'a>>,
+    /// Whether a late needle has been found earlier.
+    pub is_bound_open: AtomicBool,
 }
 
 impl<'a> Records<'a> {
     pub fn new(ground: &'a Ground<'a>, logged: &'a Logged, excerpts: &'a Excerpts) -> Self {
         let needle =
             |(first, at): (_, usize)| Needle::new(first, Values::U16(&excerpts.values[at]));
-        Self { ground, logged, excerpts, needle: excerpts.needle.map(needle) }
+        Self {
+            ground,
+            logged,
+            excerpts,
+            needle: excerpts.needle.map(needle),
+            is_bound_open: false.into(),
+        }
     }
 
     /// Makes the tests whose last value is that of one of `heaps`.
@@ -193,10 +223,12 @@ impl<'a> Records<'a> {
                 return Err(fault.clone().into());
             }
         }
-        match &self.needle {
-            Some(needle) => Ok(needle.check(base, Values::U16(values), heaps)?),
-            None => Ok(()),
+        match self.needle.as_ref().map(|needle| needle.check(base, Values::U16(values), heaps)) {
+            Some(Err(_)) if self.excerpts.is_needle_late => self.is_bound_open.store(true, Relaxed),
+            Some(Err(fault)) => return Err(fault.into()),
+            _ => {}
         }
+        Ok(())
     }
 
     /// A hash reads the values of a state as digits, modulo 2^64.

@@ -10,7 +10,7 @@ use super::claims::{Cell, Claims, WindowClaims};
 use super::counts::{Counts, Totals};
 use super::crew::{Crew, Halt, Step};
 use super::deep::{Wanted, decide};
-use super::records::{Excerpts, Logged, Records};
+use super::records::{Bound, Excerpts, Logged, Records};
 use super::theorems::Recurrence;
 use super::verdict::Claim;
 use super::walk::{Ground, Walk};
@@ -53,7 +53,7 @@ fn stretches(ground: &Ground<'_>, end: usize, crew: &Crew<'_>) -> Vec<Stretch> {
 pub(super) fn check_window(
     claims: &Claims<'_>,
     window: &WindowClaims<'_>,
-    bound: Option<u64>,
+    bound: Option<Bound>,
     crew: &Crew<'_>,
 ) -> Step<Vec<Counts>> {
     let ground = Ground::new(window, claims.game.splitting(), claims.stored, crew)?;
@@ -91,6 +91,12 @@ pub(super) fn check_window(
         Err(_) => {}
     }
     halt?;
+    if let Some(Bound::OrLater(bound)) = bound
+        && checker.records.is_bound_open.into_inner()
+    {
+        // The bound's own needle may stand in any share, and no other may have reason to look.
+        check_window(claims, window, Some(Bound::Exact(bound)), &crew.for_all_shares())?;
+    }
     if !crew.has_the_rest() {
         return Ok(Vec::new());
     }

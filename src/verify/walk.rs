@@ -252,24 +252,7 @@ impl<'a> Reader<'a> {
         Ok(Self { ground, walk: None, longest, _lease: lease })
     }
 
-    /// The values of `heaps`, which are checked on the way as by [`Walk::run_to`].
     pub fn read(&mut self, heaps: Range<usize>, crew: &Crew<'_>) -> Step<&[u16]> {
-        self.read_by(heaps, |walk, end| walk.run_to(end, crew))
-    }
-
-    /// The same as they are supplied, which is much quicker.
-    pub fn read_unchecked(&mut self, heaps: Range<usize>, crew: &Crew<'_>) -> Step<&[u16]> {
-        self.read_by(heaps, |walk, end| {
-            let mut batches = batches(walk.end()..end, walk.ground.plan.batch);
-            batches.try_for_each(|heaps| walk.advance(heaps, crew))
-        })
-    }
-
-    fn read_by(
-        &mut self,
-        heaps: Range<usize>,
-        run_to: impl FnOnce(&mut Walk<'a>, usize) -> Step,
-    ) -> Step<&[u16]> {
         let Ground { window, prefix, reach, .. } = self.ground;
         if heaps.end <= prefix.len() {
             return Ok(&prefix[heaps]);
@@ -279,7 +262,7 @@ impl<'a> Reader<'a> {
         let near = self.walk.take().filter(|walk| walk.base <= heaps.start && walk.end() >= start);
         let walk = near.map_or_else(|| Walk::new(self.ground, start, self.longest), Ok)?;
         let walk = self.walk.insert(walk);
-        run_to(walk, heaps.end)?;
+        walk.run_to(heaps.end, crew)?;
         Ok(&walk.values[heaps.start - walk.base..heaps.end - walk.base])
     }
 }

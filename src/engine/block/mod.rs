@@ -52,11 +52,11 @@ const SHARED_BLOCK: usize = 64;
 const BLOCK_PER_THREAD: usize = 16;
 const LARGEST_BLOCK: usize = 256;
 
-/// A block that is compared has a group for each thread, up to so many.
+/// A block that is compared has at least a group of heaps for each of up to so many threads.
 const MOST_THREADS: usize = 16;
 
 /// The partners of many taps and of their sample outgrow the second-level cache. Such a block is *long*:
-/// it has a group for so many taps, up to a limit, and each line that is fetched serves them all.
+/// it gains a group with each so many taps, up to a limit, and each line that is fetched serves all.
 const TAPS_PER_GROUP: usize = 1 << 12;
 const MOST_GROUPS: usize = 32;
 
@@ -161,7 +161,9 @@ impl Blocks {
         let (start, words) = (state.history.len(), state.history.span.div_ceil(64));
         self.rare = state.sparse.as_ref().map_or(0, |sparse| sparse.rare.len());
         let (size, crew) = self.plan(state, crew);
-        let size = size.min(start / 4).clamp(1, end - start);
+        // Near splits are marked only to the depth, and a tap must not be past that.
+        let depth = if state.task == Task::Certify { state.history.depth } else { usize::MAX };
+        let size = size.min(start / 4).min(depth).clamp(1, end - start);
         if self.next != Some(start) || self.common[0].len() != words {
             self.restart(state, words);
         }

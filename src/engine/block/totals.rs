@@ -130,8 +130,8 @@ impl Totals {
             self.far.resize(count.next_multiple_of(TOTALS) * words, 0);
             self.taps.follow(self.marked_taps(state));
             let mut far = std::mem::take(&mut self.far);
-            // With its own, there are two tasks for each thread.
             let is_long = self.compared && size > COMPARED * crew.threads;
+            // A long block has two tasks for each thread, of which one is this thread's own.
             let long = size.div_ceil(2 * crew.threads - 1).next_multiple_of(TOTALS);
             self.task = if is_long { long } else { TASK };
             let mut tasks: Vec<_> = far.chunks_mut(self.task * words).collect();

@@ -1,8 +1,6 @@
 //! Claims about windows.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicU16;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::values::best_rarity;
 use super::{narrow, values_of};
@@ -21,13 +19,12 @@ use crate::watch::Watch;
 
 const HEAPS: usize = 30_000;
 
-/// Supplies the values of a list, whatever the state is. The first supply has them xor a slip.
-struct Listed<'a>(&'a [u32], AtomicU16);
+/// Supplies the values of a list, whatever the state is.
+struct Listed<'a>(&'a [u32]);
 
 impl Supplier for Listed<'_> {
     fn start(&self, first: usize, _: &[u16]) -> Result<Supply<'_>> {
-        let slip = self.1.swap(0, Relaxed);
-        let mut rest = self.0.iter().skip(first).map(move |&value| value as u16 ^ slip);
+        let mut rest = self.0.iter().skip(first).map(|&value| value as u16);
         Ok(Box::new(move |count| Ok(rest.by_ref().take(count).collect())))
     }
 
@@ -51,7 +48,6 @@ struct Case {
     tally: Vec<[Cell; 2]>,
     events: Vec<Event>,
     questions: Questions,
-    slip: u16,
 }
 
 impl Case {
@@ -84,7 +80,6 @@ impl Case {
             depth: depth as u64,
             events: Vec::new(),
             questions: Questions::default(),
-            slip: 0,
             game,
             rarity,
             values,
@@ -133,7 +128,7 @@ impl Case {
                 .collect(),
             landmarks: [(19_990, &self.landmark[..])].into(),
             tally: self.tally.clone(),
-            supplier: Box::new(Listed(&self.values, self.slip.into())),
+            supplier: Box::new(Listed(&self.values)),
             _lease: watch.empty_lease(),
         };
         let stored = narrow(&self.values[..self.stored]);
@@ -276,6 +271,19 @@ fn a_rare_heap_that_a_window_passed_over_is_found() {
 }
 
 #[test]
+fn a_snapshot_is_the_needle_of_an_earlier_bound() {
+    let mut case = Case::new(1500);
+    case.questions.lower_bound = Some(25_000);
+    // The second share has heaps 10,000 to 20,000 or so. Only a needle makes it look at others.
+    let second = |case: &Case| case.verdict(Shard::new(2, 3).unwrap(), &Watch::default()).ok;
+    case.values[24_000] ^= 1;
+    assert_eq!(second(&case), Some(false));
+    case.questions.lower_bound = Some(8000);
+    case.values[5000] ^= 1;
+    assert_eq!(second(&case), Some(true));
+}
+
+#[test]
 fn only_the_least_period_passes_and_only_a_true_bound() {
     let game = "0.356".parse().unwrap();
     let values = values_of(&game, 14_000);
@@ -304,7 +312,4 @@ fn only_the_least_period_passes_and_only_a_true_bound() {
             "{bound}"
         );
     }
-    // A needle that is wrong stands nowhere earlier.
-    let found = case.finding(|case| (case.questions.lower_bound, case.slip) = (Some(13_000), 1));
-    assert_eq!(found, (Claim::Value, Some(12_999)));
 }
