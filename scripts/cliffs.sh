@@ -37,9 +37,9 @@ sample() {
 # stretch TABLE ENGINE: extends the table by one stretch. Prints its last heap and its period's status.
 stretch() {
     # A window regenerates a million heaps when it goes on, so only a quick game gets one.
-    local window=()
-    ((heaps < 10000000)) || window=(--window)
-    "$sprague" run "$game" --table "$1" "${window[@]}" --time "${STRETCH:-2}s" --threads 1 --engine "$2" --json \
+    local extent=(-n 1e9)
+    ((heaps < 10000000)) || extent=(--window)
+    "$sprague" run "$game" --table "$1" "${extent[@]}" --time "${STRETCH:-2}s" --threads 1 --engine "$2" --json \
         2>/dev/null | jq -r '"\(.last_heap) \(.status)"'
 }
 
