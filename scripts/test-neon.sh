@@ -23,4 +23,5 @@ fi
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
 cargo test --target "$target" --no-default-features --lib -- kernel:: bench:: \
-    engine::tests::random_codes engine::tests::masks_change engine::tests::long_codes engine::tests::rows_serve
+    engine::tests::random_codes engine::tests::masks_change engine::tests::long_codes engine::tests::rows_serve \
+    engine::tests::long_blocks engine::tests::a_hunt
