@@ -25,6 +25,9 @@ const REVIEW_GROWTH: usize = 64;
 /// A method that asks for a review gets one within so many heaps, or an eighth of the run.
 const EARLY_REVIEW: usize = 1 << 22;
 
+/// The method at work has learned its witnesses, so its price counts for only this much.
+const INCUMBENT: f64 = 0.9;
+
 /// Shorter runs end before threads would have started.
 const THREADS_FROM: usize = 1 << 12;
 
@@ -187,7 +190,7 @@ fn choose(
     let allows_dense =
         outlook.state.history.is_whole() && matches!(engine, Engine::Auto | Engine::Dense);
     let offers = methods.iter().enumerate().skip(first).filter_map(|(index, method)| {
-        let price = method.price(outlook)?;
+        let price = method.price(outlook)? * if index == 0 { INCUMBENT } else { 1.0 };
         let is_allowed = allows_dense || method.engine() != Engine::Dense;
         is_allowed.then_some((index, if method.engine() == engine { 0.0 } else { price }))
     });

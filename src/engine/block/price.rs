@@ -20,8 +20,8 @@ const RARE_LAPS: f64 = 2.0;
 const MARK: f64 = 1.4;
 const SAMPLED: f64 = 2.0;
 /// Marking either by the sieve, and its share for each possible value.
-const SIEVE: f64 = 0.25;
-const SIEVE_PER_VALUE: f64 = 0.000_12;
+const SIEVE: f64 = 0.35;
+const SIEVE_PER_VALUE: f64 = 0.000_07;
 /// Comparing one tap once: its transposition, and a digit's filters for narrow and for wide values.
 const TRANSPOSED: f64 = 0.22;
 const FILTERED: [f64; 2] = [0.065, 0.16];

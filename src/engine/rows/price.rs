@@ -20,8 +20,8 @@ const EXTRA_BAND: f64 = 3.0;
 /// Certifying a band that a group needs: for each such band, and for each rare heap. A game with many rare
 /// heaps also has many values with few witnesses.
 const CERTIFY: [f64; 2] = [4.0, 0.055];
-/// Searching one split.
-const SEARCH: f64 = 0.1;
+/// Searching one split, if a byte holds each value and if not.
+const SEARCH: [f64; 2] = [0.05, 0.1];
 /// A rollback: in itself, and the heaps that are done again.
 const ROLLBACK: f64 = 30_000.0;
 const ROLLBACK_HEAPS: f64 = 150.0;
@@ -58,6 +58,7 @@ pub(super) fn best(outlook: &Outlook<'_>) -> Option<(f64, usize)> {
     let close = sparse.rare.partition_point(|tap| tap.heap < GROUP);
     let pushes = (close * digits + moves.takes.len().min(GROUP)) as f64;
 
+    let search = SEARCH[usize::from(history.span > 1 << u8::BITS)];
     let needed: f64 = groups.iter().sum();
     let cost = |bands: usize| {
         let (count, rare_share) = (bands as f64, outlook.rare_share());
@@ -73,7 +74,7 @@ pub(super) fn best(outlook: &Outlook<'_>) -> Option<(f64, usize)> {
         // Threads share all but the serial steps, which so weigh more.
         let serial = (serial + extra.sum::<f64>()) * (threads as f64).sqrt();
         let heap = LEAST + serial + entries[..bands].iter().sum::<f64>() + certify;
-        heap + rare_share * (SEARCH * outlook.splits() + ROLLBACK + ROLLBACK_HEAPS * heap)
+        heap + rare_share * (search * outlook.splits() + ROLLBACK + ROLLBACK_HEAPS * heap)
     };
     let cost = |bands| (cost(bands), bands);
     (1..=top).map(cost).min_by(|a, b| a.0.total_cmp(&b.0))
