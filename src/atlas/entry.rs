@@ -246,12 +246,14 @@ impl Entry {
         if worth(&new) > worth(&old) {
             self.row = new.row.clone();
         }
-        let mut notes = [&old.row.note, &new.row.note];
+        let mut rows = [&old.row, &new.row];
         if new.row.extent() > old.row.extent() {
             self.source.clone_from(&new.source);
-            notes.reverse();
+            rows.reverse();
         }
-        self.row.note = notes.into_iter().flatten().next().cloned();
+        // A note speaks of its row's heaps, unless it came alone.
+        let holds = |row: &&Row| [0, self.row.extent()].contains(&row.extent());
+        self.row.note = rows.into_iter().filter(holds).find_map(|row| row.note.clone());
         let bound = old.row.lower_bound.max(new.row.lower_bound);
         self.row.lower_bound = bound.filter(|_| self.row.status != Status::Proved);
         let names = [&old.row.shortest_cousin, &new.row.shortest_cousin].into_iter().flatten();

@@ -144,13 +144,15 @@ fn a_row_only_gets_better_in_any_order() {
 }
 
 #[test]
-fn a_note_is_merged_alone_and_outlasts_a_better_row() {
+fn a_note_is_merged_alone_and_goes_with_its_row() {
     let folder = Folder::new();
     folder.write("note.csv", "game,note\n0.6,try to 1e9\n");
     assert_eq!(rows(&merged("@note.csv", &folder))[0]["note"], "try to 1e9");
     table("0.6 --limit 100", &folder);
     let row = rows(&merged("@survey.csv", &folder)).remove(0);
     assert!(row["note"] == "try to 1e9" && !row["heaps_computed"].is_empty(), "{row:?}");
+    table("0.6 --limit 200", &folder);
+    assert_eq!(rows(&merged("@survey.csv", &folder))[0]["note"], "");
 }
 
 #[test]
