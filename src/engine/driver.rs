@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::general;
-use super::history::History;
+use super::history::{HUNT_DEPTH, History};
 use super::octal::OctalSolver;
 use super::reference::Reference;
 use super::solver::{Halt, Sink, Solver, Stop};
@@ -74,7 +74,7 @@ impl Driver {
             last.min(History::first_limited(&moves, depth as usize) as u64),
             0,
         );
-        let limited = History::limited_bytes(depth, depth.max(tuning::LEAST_KEPT as u64), 0);
+        let limited = Self::bytes_within(depth, depth.max(tuning::LEAST_KEPT as u64));
         if last < 2 * depth { whole } else { whole.max(limited) }
     }
 
@@ -118,7 +118,7 @@ impl Driver {
 
     /// About the memory of a solver that keeps `kept` values, with splits to this depth.
     pub fn bytes_within(depth: u64, kept: u64) -> u64 {
-        History::limited_bytes(depth, kept, 0)
+        History::limited_bytes(depth, depth.min(HUNT_DEPTH as u64), kept, 0)
     }
 
     /// The next heap.

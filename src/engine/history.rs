@@ -10,7 +10,7 @@ use crate::values::{Recent, Values};
 
 /// How deep the block method hunts at first, once the engine has begun to forget. Deeper takes six bytes
 /// for each heap, and shallower leaves more heaps to a slower search.
-const HUNT_DEPTH: usize = 1 << 20;
+pub(super) const HUNT_DEPTH: usize = 1 << 20;
 
 /// How many of the latest values a review looks at. More sees rarer kinds of values.
 pub(super) const REVIEW_SAMPLE: usize = 1 << 15;
@@ -88,10 +88,10 @@ impl History {
     }
 
     /// The same for a limited history with `kept` latest values. The method is given at least the
-    /// bytes of its first hunt, and one for each kept heap.
-    pub fn limited_bytes(depth: u64, kept: u64, method: u64) -> u64 {
+    /// bytes of a hunt through `hunted` parts, and one for each kept heap.
+    pub fn limited_bytes(depth: u64, hunted: u64, kept: u64, method: u64) -> u64 {
         let cells = kept + Recent::<u16>::slack(kept as usize) as u64;
-        2 * depth + 2 * cells + method.max(6 * depth.min(HUNT_DEPTH as u64) + cells)
+        2 * depth + 2 * cells + method.max(6 * hunted + cells)
     }
 
     /// The fewest heaps of which a history can be limited to `depth`: every kept split of a later

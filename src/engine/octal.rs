@@ -222,8 +222,8 @@ impl Solver for OctalSolver {
         }
         let kept = (state.lookback() as u64).min(end);
         // A hunt that has just been deepened grows within the next slice.
-        let hunt = 6 * state.history.hunt_depth() as u64 + kept;
-        History::limited_bytes(state.history.depth as u64, kept, method.max(hunt))
+        let hunted = state.history.hunt_depth() as u64;
+        History::limited_bytes(state.history.depth as u64, hunted, kept, method)
     }
 
     fn admit(&mut self, value: u32) -> bool {
