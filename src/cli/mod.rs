@@ -2,6 +2,7 @@
 
 mod derived;
 mod failure;
+mod game_list;
 mod interrupt;
 mod limits;
 mod numbers;

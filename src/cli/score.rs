@@ -1,21 +1,19 @@
 //! `sprague score`
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde::Serialize;
 
+use super::game_list;
 use super::options::Global;
 use super::output::{self, Out};
 use super::progress::note;
 use crate::error::{Error, Result};
-use crate::rules::{Game, StandardForm};
+use crate::rules::StandardForm;
 use crate::run::score;
-use crate::survey::GameList;
-use crate::text::file::Text;
 
-const NEEDS: &str =
-    "needs an octal game with at most 128 rare heaps and no period in its first 2^22 heaps";
+const NEEDS: &str = "needs an octal game whose first 2^22 heaps have no period, no value above 255, \
+and at most 128 rare heaps, all below about 2^19";
 
 /// Guess which open games will reach a period soonest; this is a heuristic, and lower is sooner
 #[derive(clap::Args, Debug)]
@@ -25,7 +23,7 @@ const NEEDS: &str =
 
 The output is CSV, and a score {NEEDS}."))]
 pub struct Args {
-    /// Games, patterns in which ? is any octal digit, or files that list them; - is standard input
+    /// Games, patterns in which ? is any octal digit, files that list games, or folders of tables; - is standard input
     #[arg(value_name = "PATTERN", required = true)]
     patterns: Vec<String>,
 }
@@ -43,14 +41,7 @@ struct Scored {
 
 pub fn run(args: &Args, global: &Global, out: &mut Out) -> Result<()> {
     let settings = global.settings();
-    let mut list = GameList::new(&settings);
-    for text in &args.patterns {
-        if text == "-" || Path::new(text).is_file() && text.parse::<Game>().is_err() {
-            list.add_file(&Text::read(Path::new(text), global.encoding, &settings)?)?;
-        } else {
-            list.add(text)?;
-        }
-    }
+    let list = game_list::of(&args.patterns, global, &settings)?;
     if let Some((text, reason)) = list.unreadable().next() {
         return Err(Error::input(format!("cannot score `{text}`: {reason}")));
     }

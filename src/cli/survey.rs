@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::io::Write;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
+use super::game_list::{self, add_tables, has_tables, is_a_list};
 use super::interrupt;
 use super::numbers::{self, counted, grouped};
 use super::options::Global;
@@ -18,8 +19,7 @@ use crate::rules::{Game, StandardForm};
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::{
-    Budget, Condition, Findings, GameList, Longest, Status, Survey, Table, View, games_of_tables,
-    merge,
+    Budget, Condition, Findings, GameList, Longest, Status, Survey, Table, View, key_of, merge,
 };
 use crate::text::file::Text;
 
@@ -137,7 +137,7 @@ fn condition(text: &str) -> Result<Condition, String> {
         _ => return Err(bad()),
     };
     let (column, text, statuses) = (column.trim(), value.trim(), Status::ALL.map(Status::name));
-    if column.eq_ignore_ascii_case("status") && !statuses.contains(&text) {
+    if key_of(column) == "status" && !statuses.contains(&text) {
         return Err(format!("a status is one of {}", statuses.join(", ")));
     }
     Ok(Condition { column: column.into(), orders, text: text.into(), number: number.ok() })
@@ -205,7 +205,7 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
     }
 
     let table = args.view().table(findings, global.settings().watch())?;
-    if table.counts().games == 0 {
+    if table.is_empty() {
         args.conditions.iter().for_each(name_the_standard_form);
     }
     match args.format {
@@ -220,7 +220,7 @@ fn print_table(findings: &Findings, args: &Args, global: &Global, out: &mut Out)
 /// A catalogue has a game only under its standard form.
 fn name_the_standard_form(condition: &Condition) {
     let Condition { column, orders, text, .. } = condition;
-    let names_a_game = column.eq_ignore_ascii_case("game") && *orders == [Equal];
+    let names_a_game = key_of(column) == "game" && *orders == [Equal];
     if let Some(game) = text.parse::<Game>().ok().filter(|_| names_a_game) {
         let form = StandardForm::of(&game).game.to_string();
         if form != *text {
@@ -237,23 +237,14 @@ fn survey(args: &Args, folder: &Path, global: &Global) -> Result<Findings> {
     }
     let Args { limit, total_time, window, outcomes, shard, .. } = *args;
     let budget = Budget { limit, time: global.limits.time, total_time, window };
-    let is_file = |text: &&String| {
-        *text == "-"
-            || Path::new(text).is_file() && text.parse::<Game>().is_err() && !has_tables(text)
-    };
-    let listed = args.patterns.iter().filter(is_file).map(PathBuf::from);
+    let listed = args.patterns.iter().filter(|text| is_a_list(text)).map(PathBuf::from);
     let inputs: Vec<_> = listed.chain(args.file.iter().cloned()).collect();
-    let games = games(args, &inputs, global, &settings)?;
+    let games = games(args, global, &settings)?;
     let folders = args.patterns.iter().filter(|text| has_tables(text)).map(PathBuf::from);
     let tables = folders.chain(args.tables.iter().cloned()).collect();
     interrupt::catch();
     Survey { games, inputs, tables, budget, outcomes, shard }
         .run(folder, &settings, |text| note(text))
-}
-
-/// Whether an argument names a table, or a folder of them.
-fn has_tables(text: &str) -> bool {
-    (Path::new(text).is_dir() || text.ends_with(".sprague")) && text.parse::<Game>().is_err()
 }
 
 /// The number of shards that may be sharing this one's memory. Slurm allots each task its own.
@@ -263,33 +254,13 @@ fn neighbours(shard: Shard) -> u64 {
     if is_task { 1 } else { u64::from(shard.count()).min(cores.max(SIDE_BY_SIDE)) }
 }
 
-fn games(
-    args: &Args,
-    inputs: &[PathBuf],
-    global: &Global,
-    settings: &Settings,
-) -> Result<GameList> {
-    let mut list = GameList::new(settings);
-    let read = |path: &Path| Text::read(path, global.encoding, settings);
-    let add_tables = |list: &mut GameList, path: &Path| {
-        let games = games_of_tables(path, &|text| note(text))?;
-        games.iter().try_for_each(|game| list.add(&game.to_string()))
-    };
+fn games(args: &Args, global: &Global, settings: &Settings) -> Result<GameList> {
+    let mut list = game_list::of(&args.patterns, global, settings)?;
     if args.patterns.is_empty() && args.file.is_empty() {
         args.tables.iter().try_for_each(|path| add_tables(&mut list, path))?;
     }
-    for pattern in &args.patterns {
-        match inputs.iter().find(|input| input.as_os_str() == pattern.as_str()) {
-            Some(path) => list.add_file(&read(path)?)?,
-            None if has_tables(pattern) => add_tables(&mut list, Path::new(pattern))?,
-            None if pattern.contains(is_separator) && pattern.parse::<Game>().is_err() => {
-                return Err(Error::input(format!("there is no file or folder `{pattern}`")));
-            }
-            None => list.add(pattern)?,
-        }
-    }
     for path in &args.file {
-        list.add_file(&read(path)?)?;
+        list.add_file(&Text::read(path, global.encoding, settings)?)?;
     }
     for (text, reason) in list.unreadable().take(NAMED) {
         note(format_args!("warning: skipping `{text}`: {reason}"));

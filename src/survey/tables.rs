@@ -118,6 +118,10 @@ impl<'a> Table<'a> {
         (0..count).map(place).map(|place| (place, rows.get(place)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.rows().next().is_none()
+    }
+
     pub fn counts(&self) -> Counts {
         self.findings.counts(self.rows())
     }

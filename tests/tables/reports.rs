@@ -112,3 +112,11 @@ fn the_score_ranks_a_period_of_2e8_before_one_of_8e11() {
     assert!(score(0).unwrap() + 20 < score(1).unwrap(), "{scores}");
     assert_eq!([score(2), score(3), score(4)], [None; 3]);
 }
+
+#[test]
+fn score_takes_the_game_of_a_table() {
+    let (_folder, path) = scratch();
+    let table = format!("{path}.sprague");
+    json(&["run", "0.06", "-n", "100", "--table", &table]);
+    assert_eq!(json(&["score", &table])["scores"][0]["game"], "0.06");
+}
