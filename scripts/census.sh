@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # The census of all 0.????? and 4.????? games, and a hunt among the likeliest of them.
 #
-# It can be stopped or killed, and run again. A tier leaves out the games that OUT/atlas.csv has at
-# least as far, and goes on from the packed tables in OUT/frontier. When it ends, its new periods are
-# checked, its rows and scores join the atlas, and the KEPT likeliest open games are packed again.
+# A tier leaves out the games that OUT/atlas.csv has at least as far, and goes on from the packed tables
+# in OUT/frontier. When it ends, its new periods are checked, its rows and scores join the atlas, and the
+# KEPT likeliest open games are packed again. The hunt, in tiers 7 and 8, does all that after each SLICE.
+#
+# It can be stopped or killed, and run again. Only the tier or slice under way needs WORK for that.
 #
 # | tier | open standard forms          | last heap |
 # | 1    | all                          | 2^16      |
@@ -26,6 +28,8 @@ cd "$(dirname "$0")/.."
 : "${LIKELY:=10}" "${KEPT:=20}"
 : "${CAP:=4h}"            # the most for one game in tiers 1 to 6, should its rare heaps come back
 : "${HUNT:=36000}"        # the core-seconds of tiers 7 and 8 together; raise it to hunt on
+: "${SLICE:=1800}"        # the core-seconds of one slice of them
+: "${LONG:=1e10}"         # a period that rests on so many heaps has its table packed into OUT
 : "${FULL:=2e11}"         # a period that rests on fewer heaps is checked in full,
 : "${CHECK:=7200}"        # and any other for about so many core-seconds,
 : "${SHARES:=64}"         # in shares of this many
@@ -39,8 +43,10 @@ fi
 
 read -ra games <<<"$GAMES"
 read -ra limits <<<"$LIMITS"
-atlas=$OUT/atlas.csv frontier=$OUT/frontier survey=$WORK/survey retired=$WORK/retired
-mkdir -p "$frontier" "$survey" "$retired"
+atlas=$OUT/atlas.csv frontier=$OUT/frontier hunted=$OUT/frontier/core-seconds.txt
+tables=$WORK/tables retired=$WORK/retired
+mkdir -p "$frontier" "$tables" "$retired"
+[[ -s $hunted ]] || echo 0 >"$hunted"
 shopt -s nullglob
 
 # A signal is passed on, so that the work in progress ends at a checkpoint.
@@ -82,17 +88,20 @@ last_heap() {
     "$SPRAGUE" stats --table "$1" --json | grep -o '"last_heap":[0-9]*' | cut -d: -f2
 }
 
-# seconds_at MARK: the time that all games had taken when the census first came to this mark.
-seconds_at() {
-    if [[ ! -s $WORK/$1 ]]; then
-        cat /dev/null "$survey"/times-*.csv | awk -F, '{ sum += $2 } END { printf "%d", sum }' >"$WORK/$1"
-    fi
-    cat "$WORK/$1"
+keep_long_periods() {
+    local game table
+    show "$survey/survey.csv" game --status proved --where "heaps_computed>=$LONG" >"$WORK/long"
+    while read -r game; do
+        table=$survey/work/$game.sprague
+        if [[ -f $table && ! -e $OUT/$game.sprague ]]; then
+            sprague pack --table "$table" -o "$OUT/$game.sprague" || echo "The proof of $game stays in $tables."
+        fi
+    done <"$WORK/long"
 }
 
 # No period joins the atlas before the checker has seen it. A check that fails ends the census.
 check_new_periods() {
-    local game log share started
+    local game table log share started
     { echo game && show "$survey/survey.csv" game --status proved | unfinished 2^62; } >"$WORK/new"
     "$SPRAGUE" survey --show "$survey/survey.csv" --where "heaps_computed<$FULL" --format csv |
         awk -F, 'NR == FNR { new[$1]; next } $1 in new' "$WORK/new" - >"$survey/new.csv"
@@ -102,12 +111,13 @@ check_new_periods() {
     show "$survey/survey.csv" game --status proved --where "heaps_computed>=$FULL" >"$WORK/long"
     while read -r game; do
         # The log has the core-seconds of each share that is done.
-        log=$WORK/checked-$game
+        log=$survey/checked-$game table=$OUT/$game.sprague
+        [[ -f $table ]] || table=$survey/work/$game.sprague
         touch "$log"
         while share=$(awk -v time="$CHECK" '{ sum += $1 } END { if (sum < time) print NR + 1 }' "$log") &&
             ((${share:-0} && share <= SHARES)); do
             started=$SECONDS
-            sprague atlas "$survey/work/$game.sprague" --check --shard "$share/$SHARES" --into "$atlas"
+            sprague atlas "$table" --check --shard "$share/$SHARES" --into "$atlas"
             echo $(((SECONDS - started) * THREADS)) >>"$log"
         done
     done <"$WORK/long"
@@ -121,23 +131,16 @@ add_scores() {
     fi
 }
 
-# The table of a game that is solved moves up to OUT. One that others have overtaken stays in WORK.
+# A game that is solved, or that others have overtaken, leaves its packed table in WORK.
 keep_frontier() {
     local game table packed
     likeliest "$KEPT" >"$WORK/kept"
-    show "$survey/survey.csv" game --status proved >"$WORK/solved"
     for packed in "$frontier"/*.sprague; do
-        game=$(basename "$packed" .sprague) table=$survey/work/${packed##*/}
-        if grep -qxF "$game" "$WORK/solved" && [[ ! -e $OUT/$game.sprague ]]; then
-            sprague pack --table "$table" -o "$OUT/$game.sprague" || echo "The proof stays in $table."
-        fi
-        if ! grep -qxF "$game" "$WORK/kept"; then
-            mv "$packed" "$retired"
-        fi
+        grep -qxF "$(basename "$packed" .sprague)" "$WORK/kept" || mv "$packed" "$retired"
     done
     while read -r game; do
         packed=$frontier/$game.sprague
-        for table in "$retired/$game.sprague" "$survey/work/$game.sprague"; do
+        for table in "$retired/$game.sprague" "$tables/$game.sprague"; do
             if [[ -f $table ]] && { [[ ! -f $packed ]] || (($(last_heap "$table") > $(last_heap "$packed"))); }; then
                 # A game that has just had a rare heap needs every value for a while.
                 sprague pack --table "$table" -o "$packed" || echo "The work stays in $table."
@@ -146,19 +149,35 @@ keep_frontier() {
     done <"$WORK/kept"
 }
 
+# A survey that was stopped may have left a table that others have since overtaken.
+save_tables() {
+    local table saved
+    for table in "$survey"/work/*.sprague; do
+        saved=$tables/${table##*/}
+        if [[ ! -f $saved ]] || (($(last_heap "$table") >= $(last_heap "$saved"))); then
+            mv "$table" "$saved"
+        fi
+    done
+}
+
 # compute OPTION...: surveys the games in WORK/list. One that fails has its row, and the rest go on.
 compute() {
-    local status=0
+    local folder status=0 options=(--window "$@")
+    for folder in "$frontier" "$retired" "$tables"; do
+        [[ -z $(find "$folder" -name '*.sprague') ]] || options+=(--tables "$folder")
+    done
     echo "Tier $tier: $(wc -l <"$WORK/list") games"
     if [[ -s $WORK/list ]]; then
-        sprague survey --file "$WORK/list" --tables "$frontier" --tables "$retired" --window "$@" \
-            --out "$survey" --json >"$WORK/answer.json" || status=$?
+        sprague survey --file "$WORK/list" "${options[@]}" --out "$survey" --json >"$WORK/answer.json" ||
+            status=$?
         grep -q '"complete":true' "$WORK/answer.json" || exit $((status ? status : 1))
     fi
     if [[ -f $survey/survey.csv ]]; then
+        keep_long_periods
         check_new_periods
         sprague atlas "$survey/survey.json" --into "$atlas"
     fi
+    save_tables
     add_scores
     keep_frontier
     if [[ $OUT == results ]]; then
@@ -166,41 +185,56 @@ compute() {
     fi
 }
 
-# The standard forms of GAMES. A survey of heap 0 alone lists them.
-"$SPRAGUE" survey "${games[@]}" --limit 0 --out "$WORK/forms-$(cksum <<<"$GAMES" | cut -d' ' -f1)" \
-    --threads "$THREADS" --columns standard_form --format csv | tail -n +2 | sort -u >"$WORK/forms"
+# hunt COUNT: gives the rest of HUNT to the COUNT likeliest games, until they have nothing left to do.
+hunt() {
+    local rest before=$((HUNT + 1))
+    while rest=$((HUNT - $(cat "$hunted"))) && ((0 < rest && rest < before)); do
+        before=$rest
+        likeliest "$1" | ours | unfinished "${limit:-2^62}" >"$WORK/list"
+        compute ${limit:+--limit "$limit"} --total-time "$(((rest < SLICE ? rest : SLICE) * 1000 / THREADS))ms"
+        # A survey's time counts over all its runs, so each slice has a new one.
+        cat "$survey"/times-*.csv /dev/null |
+            awk -F, -v sum="$((HUNT - rest))" '{ sum += $2 } END { printf "%.0f\n", sum }' >"$WORK/hunted"
+        mv "$WORK/hunted" "$hunted"
+        rm -rf "$survey"
+    done
+}
+
+# The standard forms of some games or tables. A survey of heap 0 alone lists them.
+forms_of() {
+    rm -rf "$WORK/listing"
+    "$SPRAGUE" survey "$@" --limit 0 --out "$WORK/listing" --threads "$THREADS" \
+        --columns standard_form --format csv | tail -n +2 | sort -u
+}
+
+forms_of "${games[@]}" >"$WORK/forms"
 ours() {
     grep -xFf "$WORK/forms" || (($? == 1))
 }
 
-tables=("$frontier"/*.sprague)
-if ((${#tables[@]})); then
-    sprague atlas "${tables[@]}" --into "$atlas"
+# Others may have taken the packed tables further. Tier 0 takes that in, and computes nothing.
+kept=("$frontier"/*.sprague)
+if ((${#kept[@]})); then
+    tier=0 survey=$WORK/tier-0
+    forms_of "$frontier" >"$WORK/list"
+    compute --limit 0
 fi
-# Others may have merged periods that the checker has not seen.
+# They may also have merged periods that the checker has not seen.
 if [[ -n $(show "$atlas" game --status proved --where checked= --where "heaps_computed<$FULL") ]]; then
     "$SPRAGUE" survey --show "$atlas" --status proved --where checked= --where "heaps_computed<$FULL" \
-        --format csv >"$survey/new.csv"
-    sprague atlas "$survey/new.csv" --check --into "$atlas"
+        --format csv >"$WORK/unchecked.csv"
+    sprague atlas "$WORK/unchecked.csv" --check --into "$atlas"
 fi
 conditions=('' 'rare_heaps<2000' 'rare_heaps<500' 'rare_heaps<=128' 'score<80' 'score<60')
 for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
-    limit=${limits[tier - 1]:-}
+    limit=${limits[tier - 1]:-} survey=$WORK/tier-$tier
     case $tier in
     1)
         unfinished "$limit" <"$WORK/forms" >"$WORK/list"
         compute --limit "$limit" --time "$CAP"
         ;;
-    7)
-        seconds_at before-hunt >/dev/null
-        likeliest "$LIKELY" | ours | unfinished "$limit" >"$WORK/list"
-        compute --limit "$limit" --total-time "$((HUNT * 1000 / THREADS))ms"
-        ;;
-    8)
-        rest=$((HUNT + $(seconds_at before-hunt) - $(seconds_at before-best)))
-        likeliest $((rest > 0 ? 3 : 0)) | ours >"$WORK/list"
-        compute --total-time "$((rest * 1000 / THREADS))ms"
-        ;;
+    7) hunt "$LIKELY" ;;
+    8) hunt 3 ;;
     *)
         { open_games --where "${conditions[tier - 1]}" && apparent_games; } | sort -u | ours | unfinished "$limit" >"$WORK/list"
         compute --limit "$limit" --time "$CAP"
