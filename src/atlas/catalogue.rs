@@ -74,12 +74,28 @@ impl Catalogue {
         if text.trim().is_empty() {
             return Ok(catalogue);
         }
-        if !CsvRows::new(text.as_bytes()).is_ok_and(|file| file.has_column("source")) {
-            return Err(Error::input(
-                "it is no catalogue, which has the columns `game` and `source`",
-            ));
+        let rows = CsvRows::new(text.as_bytes()).ok().filter(|file| file.has_column("source"));
+        let mut rows = rows.ok_or_else(|| {
+            Error::input("it is no catalogue, which has the columns `game` and `source`")
+        })?;
+        while let Some(row) = rows.next_row()? {
+            if row.status == Status::Error {
+                return Err(
+                    rows.refusal("no catalogue has the status `error`, which would be lost")
+                );
+            }
         }
-        let file = read_entries(text, OURS, watch, |entry| catalogue.add(entry))?;
+        let file = read_entries(text, OURS, watch, |entry| {
+            if !entry.says_anything() {
+                return Err(Error::input("it has no figure and no note, and would be lost"));
+            } else if catalogue.get(&entry.row.game).is_some() {
+                return Err(Error::input(format!(
+                    "it is a second row of {}; to join them, merge the file into a new one",
+                    entry.row.game
+                )));
+            }
+            catalogue.add(entry)
+        })?;
         if let Some(title) = file.other_columns().find(|title| !is_beside(title)) {
             return Err(Error::input(format!(
                 "no catalogue has the column `{title:.60}`, which would be lost"

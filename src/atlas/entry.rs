@@ -220,12 +220,11 @@ impl Entry {
             );
         }
         let (old, new) = self.published.as_ref().zip(new.published.as_ref())?;
-        let has_gap = old
-            .figures()
-            .iter()
-            .zip(new.figures())
-            .any(|(old, new)| old.is_some() && new.is_none());
-        (new.reach() > old.reach() && new.period.is_none() && has_gap)
+        // A period stands for any number of heaps.
+        let figures = Published { heaps: new.heaps.or(new.period), ..new.clone() }.figures();
+        let has_gap =
+            old.figures().iter().zip(figures).any(|(old, new)| old.is_some() && new.is_none());
+        (new.reach() > old.reach() && has_gap)
             .then_some("some published figures; repeat them in it, with their credit")
     }
 
@@ -259,7 +258,8 @@ impl Entry {
         let names = [&old.row.shortest_cousin, &new.row.shortest_cousin].into_iter().flatten();
         self.row.shortest_cousin = names.min_by_key(|name| name.len()).cloned();
 
-        let claim = |row: &Row| (row.extent(), row.lower_bound);
+        let claim =
+            |row: &Row| (row.extent(), row.period, row.preperiod, row.saltus, row.lower_bound);
         let still = |check: Check, row: &Row| {
             if claim(row) == claim(&self.row) { check } else { check.outgrown() }
         };

@@ -12,7 +12,7 @@ use super::check::{Check, Cover};
 use super::entry::{Entry, OURS};
 use super::page;
 use crate::error::{Error, Result};
-use crate::output::{Target, opening};
+use crate::output::Target;
 use crate::rules::StandardForm;
 use crate::run::Run;
 use crate::settings::Settings;
@@ -139,8 +139,9 @@ impl Merge<'_> {
         }
         let mut add = |mut entry: Entry| {
             if self.check.is_some() && entry.row.extent() > 0 {
-                entry.check =
-                    Check { heaps: entry.row.heaps_computed.unwrap_or(0), cover: Cover::All };
+                let Row { period, lower_bound, heaps_computed, .. } = entry.row;
+                let cover = if period.or(lower_bound).is_some() { Cover::All } else { Cover::Part };
+                entry.check = Check { heaps: heaps_computed.unwrap_or(0), cover };
             }
             gathered.add(entry)
         };
@@ -195,8 +196,6 @@ impl Merge<'_> {
         let about = |error: Error| error.about(file.display());
         gathered.known.agree_with(&entry).map_err(about)?;
         if let Some(shard) = self.check {
-            // Its header tells a table from any other of the same game.
-            let table = Some(crc32fast::hash(&opening(file)?));
             let verified = run.verify_share(shard)?;
             if let Some(fault) = verified.fault {
                 return Err(Error::damaged(file, fault.problem));
@@ -208,7 +207,9 @@ impl Merge<'_> {
             let cover = match shard.count() {
                 1 if is_confirmed => Cover::All,
                 1 => Cover::Part,
-                of => Cover::Shares { done: [shard.index()].into(), of, table },
+                of => {
+                    Cover::Shares { done: [shard.index()].into(), of, table: run.name_of_shares() }
+                }
             };
             entry.check = Check { heaps: verified.heaps_recomputed, cover };
         }

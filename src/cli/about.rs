@@ -72,13 +72,16 @@ fn facts(about: &About, is_built_in: bool) -> [(&'static str, Option<String>); 1
     };
     let source = about.source.as_deref().map(|source| match &about.published {
         None if source == OURS && is_built_in => format!("{source}; no published figure was found"),
-        Some(published) if published.by == source => format!("{source}; proved again by {OURS}"),
+        Some(published) if published.by == source && about.status == "proved" => {
+            format!("{source}; proved again by {OURS}")
+        }
         _ => source.into(),
     });
     let heaps = grouped(about.checked_heaps);
+    let claim = if about.period.is_some() { "period" } else { "bound" };
     let checked = match about.checked.as_deref() {
         None => "not yet by the independent checker".into(),
-        Some("all") => "in full, by the independent checker".into(),
+        Some("all") => format!("the {claim} in full, by the independent checker"),
         Some("part") => format!("{heaps} of the heaps, by the independent checker"),
         Some(shares) => format!("{heaps} of the heaps, by the independent checker: {shares}"),
     };

@@ -20,7 +20,7 @@ use crate::run::{Info, Run};
   sprague run --table to-send.sprague --time 8h
 
 The table is only read, and a run may be extending it. An existing output is replaced only if it is a \
-packed table of the same game that has come no further.")]
+table of the same game or a cousin that has come no further, and is packed or under 300 kB.")]
 pub struct Args {
     /// A code such as 0.77, or a name such as kayles [default: the table's game]
     game: Option<String>,

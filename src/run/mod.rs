@@ -509,7 +509,14 @@ impl Run {
         Ok(self.answer(shard, None)?.verified)
     }
 
-    /// The same, which also answers questions about the values.
+    /// A number that two runs have in common if their shares are cut alike, and so add up.
+    pub(crate) fn name_of_shares(&self) -> Option<u32> {
+        let mut name = crc32fast::Hasher::new_with_initial(self.0.store.table().file()?.checksum());
+        name.update(env!("CARGO_PKG_VERSION").as_bytes());
+        Some(name.finalize())
+    }
+
+    /// One share of the check, which also answers questions about the values.
     pub(crate) fn answer(&mut self, shard: Shard, asked: Option<Questions>) -> Result<Answers> {
         self.0.call(None, |run| check::check(run, shard, asked))
     }

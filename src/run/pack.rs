@@ -10,6 +10,7 @@ use super::store::Store;
 use super::window::Window;
 use crate::error::{Error, Result};
 use crate::period;
+use crate::rules::StandardForm;
 use crate::table::{self, Encoder, Entry, Notes, Table, TableFile};
 use crate::tuning::{PACKED_BYTES, SMALL_DEPTH};
 
@@ -30,12 +31,13 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     let reached = standing(&run);
     let may_replace = || {
         let old = TableFile::read(output)?;
-        if old.game()? != game {
+        let cousin = old.game()?;
+        if StandardForm::of(&cousin).game != StandardForm::of(&game).game {
             return Err(refusal(output, "it is the table of another game"));
         } else if !old.notes().is_packed && old.bytes() > PACKED_BYTES {
             return Err(refusal(output, "it is a table that is not packed"));
         }
-        let old = Computation::new(Store::new(&game, &settings, Table::File(Box::new(old))))?;
+        let old = Computation::new(Store::new(&cousin, &settings, Table::File(Box::new(old))))?;
         if standing(&old) > reached { Err(refusal(output, "it has come further")) } else { Ok(()) }
     };
     let notes = Notes { proved: proof_to_store(&verdict), is_packed: false, ..notes };
@@ -87,9 +89,9 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     write(store, heaps, Vec::new(), notes, &window.journal())
 }
 
-/// How far a run has come. A proof is further than any number of heaps.
-fn standing(run: &Computation) -> u64 {
-    if run.is_proved() { u64::MAX } else { run.len() }
+/// How far a run has come in its standard form. A proof counts for more than any number of heaps.
+fn standing(run: &Computation) -> (bool, u64) {
+    (run.is_proved(), run.len().saturating_sub(StandardForm::of(run.store.game()).shift))
 }
 
 fn refusal(output: &Path, reason: &str) -> Error {

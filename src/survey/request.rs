@@ -82,6 +82,14 @@ impl Survey {
         drop(games);
         watch.lease(LEAST_FOR_GAMES, "this survey")?;
 
+        for path in &tables {
+            if other_tables::tables_in(std::slice::from_ref(path))?.is_empty() {
+                note(&format!(
+                    "warning: {} has no file named *.sprague to go on from",
+                    path.display()
+                ));
+            }
+        }
         tables.extend(folder.is_dir().then(|| folder.to_owned()));
         let tables = other_tables::tables_in(&tables)?;
         let mut folder = Folder::open(folder, (head, rows), &inputs, watch, &*note)?;

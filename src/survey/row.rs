@@ -125,25 +125,25 @@ impl Row {
 
     /// What this row, which goes at least as far, shows to be false in the `other`.
     fn refutation(&self, other: &Self) -> Option<String> {
-        let proof = |row: &Self| {
-            let figures = [row.period?, row.preperiod?, row.saltus.unwrap_or(0)];
-            (row.status == Status::Proved).then_some(figures)
-        };
+        let period = |row: &Self| Some([row.period?, row.preperiod?, row.saltus.unwrap_or(0)]);
+        let proof = |row: &Self| period(row).filter(|_| row.status == Status::Proved);
+        let goes_as_far =
+            other.heaps_computed.is_some() && self.heaps_computed >= other.heaps_computed;
         let words = |[period, preperiod, saltus]: [u64; 3]| match saltus {
             0 => format!("period {period} from heap {preperiod}"),
             _ => format!("period {period} from heap {preperiod} with saltus {saltus}"),
         };
-        match (proof(self), proof(other), other.lower_bound) {
-            (Some(ours), Some(theirs), _) if ours != theirs => {
-                return Some(format!("{} against {}", words(ours), words(theirs)));
-            }
-            (Some(ours), _, Some(bound)) if bound > ours[0].saturating_add(ours[1]) => {
-                return Some(format!("{} against a lower bound of {bound}", words(ours)));
-            }
-            _ => {}
+        if let Some((ours, theirs)) = proof(self).zip(proof(other)).filter(|(a, b)| a != b) {
+            return Some(format!("{} against {}", words(ours), words(theirs)));
+        }
+        // An apparent period holds for its own heaps, so no bound from those can pass it.
+        let holding = proof(self).or(period(self).filter(|_| goes_as_far));
+        if let Some((ours, bound)) = holding.zip(other.lower_bound)
+            && bound > ours[0].saturating_add(ours[1])
+        {
+            return Some(format!("{} against a lower bound of {bound}", words(ours)));
         }
         let heaps = other.heaps_computed?;
-        let goes_as_far = self.heaps_computed >= Some(heaps);
         // A figure can only grow, and only at a heap that the other row does not cover.
         let conflict = |what: &str, figures: fn(&Self) -> Option<(u64, u64)>| {
             let (ours, theirs) = (figures(self)?, figures(other)?);

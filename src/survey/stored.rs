@@ -9,7 +9,6 @@ use super::json::{self, JsonFile};
 use super::row::Row;
 use crate::error::{Error, Result};
 use crate::output::opening;
-use crate::rules::StandardForm;
 use crate::run::Run;
 use crate::table::is_marked;
 use crate::watch::Watch;
@@ -85,12 +84,5 @@ pub(crate) fn row_of_table(run: &mut Run) -> Result<Option<Row>> {
     let (heaps, code) = (run.heaps_computed(), run.game().to_string());
     let Some(last) = heaps.checked_sub(1) else { return Ok(None) };
     let verdict = run.period(Some(last))?;
-    let shift = StandardForm::of(run.game()).shift;
-    let row = rows_of_cousins(&[Row::pending(code.clone(), code, 0)], run, &verdict, heaps)?.pop();
-    // A row's bound holds for the standard form too.
-    let lowered = |row: Row| Row {
-        lower_bound: row.lower_bound.map(|bound| bound.saturating_sub(shift)),
-        ..row
-    };
-    Ok(row.map(lowered))
+    Ok(rows_of_cousins(&[Row::pending(code.clone(), code, 0)], run, &verdict, heaps)?.pop())
 }

@@ -226,6 +226,10 @@ impl TableFile {
         self.header.end()
     }
 
+    pub fn checksum(&self) -> u32 {
+        self.committed.checksum()
+    }
+
     pub fn journal_bytes(&self) -> u64 {
         self.header.journal_len
     }

@@ -162,6 +162,11 @@ impl Header {
         bytes
     }
 
+    /// Its own checksum, which tells it from other checkpoints and other tables.
+    pub fn checksum(&self) -> u32 {
+        u32_at(&self.encode(), CRC)
+    }
+
     /// Reads the first sound copy in `start`, the first bytes of a file.
     pub fn decode(start: &[u8]) -> Result<Self, Unreadable> {
         let sound = start.chunks_exact(COPY).take(2).find_map(Self::decode_copy);

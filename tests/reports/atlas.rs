@@ -190,6 +190,7 @@ fn a_contradiction_or_a_bad_row_changes_nothing() {
         ("0.07,proved,34,52,,,,", 1, "0.07: it contradicts another row of 0.137"),
         ("0.137,none,,,200,150,,", 1, "against a lower bound of 150"),
         ("0.6,proved,7,100,,,,", 1, "period 7 from heap 99 against a lower bound"),
+        ("0.6,apparent,7,100,900,,,", 1, "period 7 from heap 99 against a lower bound"),
         ("0.6,none,,,900,,3,7", 1, "largest value"),
         ("0.137,none,,,9000,,20,8000", 1, "largest value"),
         ("0.6,none,,,900,,,", 2, "would lose the largest value"),
@@ -264,6 +265,7 @@ fn published_figures_scores_and_credit_stand_beside_the_row() {
         ("0.137,Flo,10,5,,", "a published period of 34 against 10"),
         ("0.6,Flo,10,5,,", "from heap 5 against a lower bound"),
         ("0.6,Flo,,,20000,", "would lose some published figures"),
+        ("0.6,Flo,10,50000,,", "would lose some published figures"),
     ] {
         folder.write("rows.csv", format!("{header}\n{row}\n"));
         assert!(merge("@rows.csv", &folder).stderr.contains(message), "{row}");
@@ -299,6 +301,67 @@ fn a_check_is_recorded_only_for_what_it_covered() {
     folder.write("rows.csv", format!("{header}\n0.77,proved,12,71,168\n"));
     merged("@rows.csv --check", &folder);
     assert_eq!(state("kayles"), json!(["all", 168]));
+}
+
+#[test]
+fn a_check_does_not_pass_to_another_claim() {
+    let folder = Folder::new();
+    let header = "game,status,period,preperiod,heaps_computed,lower_bound";
+    folder.write("true.csv", format!("{header}\n0.16,none,,,2000,100\n0.77,error,,,9000,\n"));
+    merged("@true.csv --check", &folder);
+    assert_eq!(
+        ["0.16", "0.77"].map(|game| about(game, &folder)["checked"].take()),
+        ["all", "part"]
+    );
+    folder.write("false.csv", format!("{header}\n0.16,apparent,7,100,2000,100\n"));
+    merged("@false.csv", &folder);
+    assert_eq!(about("0.16", &folder)["checked"], "part");
+}
+
+#[test]
+fn what_a_cousin_shows_is_true_of_its_standard_form() {
+    let folder = Folder::new();
+    folder.write("rows.csv", "game,status,heaps_computed,lower_bound\n0.4,none,170,88\n");
+    for code in ["0.02", "0.03", "0.2", "0.22"] {
+        common::stdout(&["run", code, "-n", "600", "--table", &folder.path(code)]);
+    }
+    merged("@rows.csv @0.02 @0.03 @0.2 @0.22", &folder);
+    assert_eq!(about("0.137", &folder)["lower_bound"], 52 + 34);
+    common::stdout(&["verify", "--survey", &folder.path("atlas.csv")]);
+}
+
+#[test]
+fn only_a_solved_game_is_proved_again() {
+    let folder = Folder::new();
+    let header = "game,status,heaps_computed,source,published_by,published_heaps";
+    folder.write("atlas.csv", format!("{header}\n0.6,none,1000,Bo,Bo,1000\n"));
+    let said = common::stdout(&["about", "0.6", "--atlas", &folder.path("atlas.csv")]);
+    assert!(said.contains("source         Bo\n"), "{said}");
+}
+
+#[test]
+fn no_row_of_the_catalogue_itself_is_dropped() {
+    let folder = Folder::new();
+    for (rows, message) in [
+        ("0.104,Ann,,", "no figure and no note"),
+        ("0.07,Ann,,one\n0.137,Bo,,two", "a second row of 0.137"),
+        ("mine,Ann,error,to do", "the status `error`"),
+    ] {
+        let text = format!("game,source,status,note\n{rows}\n");
+        folder.write("atlas.csv", &text);
+        assert!(merge("", &folder).stderr.contains(message), "{rows}");
+        assert_eq!(folder.read("atlas.csv"), text);
+    }
+}
+
+#[test]
+fn the_shares_of_two_tables_do_not_add_up() {
+    let folder = Folder::new();
+    let [whole, packed] = ["whole", "packed"].map(|name| folder.path(name));
+    common::stdout(&words("run 0.16 --window --depth 64", &["--table", &whole]));
+    common::stdout(&["pack", "--table", &whole, "-o", &packed]);
+    merged("@whole --check --shard 2/2", &folder);
+    assert!(merged("@packed --check --shard 1/2", &folder).contains(" of 2 in table "));
 }
 
 #[test]

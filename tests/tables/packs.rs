@@ -104,6 +104,28 @@ fn only_a_packed_table_that_is_behind_is_replaced() {
 }
 
 #[test]
+fn a_proof_does_not_replace_one_with_more_heaps() {
+    let (_folder, short) = scratch();
+    let long = format!("{short}-long");
+    for (path, last) in [(&short, "1000"), (&long, "2000")] {
+        stdout(&["run", "0.137", "-n", last, "--table", path]);
+    }
+    let said = crate::common::failure(2, &["pack", "--table", &short, "-o", &long]);
+    assert!(said.contains("it has come further"), "{said}");
+    let cousin = format!("{short}-cousin");
+    stdout(&["run", "0.4", "-n", "1500", "--table", &cousin]);
+    assert_eq!(json(&["pack", "--table", &long, "-o", &cousin])["last_heap"], 2000);
+}
+
+#[test]
+fn a_survey_says_that_a_folder_has_no_table_to_go_on_from() {
+    let [(empty, _), (_other, out)] = [(); 2].map(|()| scratch());
+    let empty = empty.path().to_str().unwrap();
+    let said = crate::common::call(&["survey", "0.77", "--tables", empty, "-o", &out]).stderr;
+    assert!(said.contains("has no file named *.sprague"), "{said}");
+}
+
+#[test]
 fn damage_to_a_packed_table_is_found_and_mended() {
     let (_folder, path) = scratch();
     stdout(&["run", "0.106", "-n", "2e5", "--table", &path, "--window", "--depth", "2e4"]);

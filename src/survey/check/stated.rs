@@ -34,15 +34,19 @@ impl Row {
 
     /// Whether the row has no more than a survey writes before it comes to the game.
     pub(super) fn says_nothing(&self) -> bool {
+        let form_of = |code: &str| Game::from_stored(code).ok().map(|game| StandardForm::of(&game));
         let is_usual = |form: &String| {
-            let usual = Game::from_stored(&self.game).map(|game| StandardForm::of(&game));
-            usual.is_ok_and(|usual| {
+            form_of(&self.game).is_some_and(|usual| {
                 *form == usual.game.to_string() && self.shift == Some(usual.shift)
             })
+        };
+        let is_cousin = |code: &String| {
+            form_of(code).map(|form| form.game) == form_of(&self.game).map(|form| form.game)
         };
         !(self.has_period() || self.has_statistics())
             && self.lower_bound.or(self.heaps_computed).is_none()
             && self.standard_form.as_ref().is_none_or(is_usual)
+            && self.shortest_cousin.as_ref().is_none_or(is_cousin)
     }
 }
 
