@@ -9,13 +9,10 @@ use super::check::{Check, Cover};
 use super::shift::to_standard;
 use crate::error::{Error, Result};
 use crate::rules::{Game, StandardForm};
-use crate::survey::{Cell, CsvRows, Row, Status, columns, mended};
+use crate::survey::{BOUND_SLACK, Cell, CsvRows, Row, Status, columns, mended};
 
 /// The source of figures that nobody else is credited with.
 pub(crate) const OURS: &str = "sprague";
-
-/// A bound passes the heaps of its row by no more than the shift of a cousin.
-const BOUND_SLACK: u64 = 256;
 
 /// The columns that follow those of a survey.
 pub(super) const BESIDE: [&str; 14] = [

@@ -18,7 +18,7 @@ use crate::run::Run;
 use crate::settings::Settings;
 use crate::shard::Shard;
 use crate::survey::{self, Row, Status, Stored, read_journal, read_json, row_of_table};
-use crate::table::Lock;
+use crate::table::{Lock, TableFile};
 use crate::text::file::{Encoding, Text};
 use crate::watch::Progress;
 
@@ -139,8 +139,9 @@ impl Merge<'_> {
         }
         let mut add = |mut entry: Entry| {
             if self.check.is_some() && entry.row.extent() > 0 {
-                let Row { period, lower_bound, heaps_computed, .. } = entry.row;
-                let cover = if period.or(lower_bound).is_some() { Cover::All } else { Cover::Part };
+                let Row { status, lower_bound, heaps_computed, .. } = entry.row;
+                let has_claim = status == Status::Proved || lower_bound.is_some();
+                let cover = if has_claim { Cover::All } else { Cover::Part };
                 entry.check = Check { heaps: heaps_computed.unwrap_or(0), cover };
             }
             gathered.add(entry)
@@ -182,16 +183,19 @@ impl Merge<'_> {
     }
 
     fn gather_table(&self, file: &Path, is_in_folder: bool, gathered: &mut Gathered) -> Result<()> {
-        let mut run = Run::load(file, self.settings)?;
+        let stored = TableFile::read(file)?.game()?;
+        let form = StandardForm::of(&stored).game;
+        let (mut run, form) = (Run::load_for(Some(&form), file, self.settings)?, form.to_string());
         // A survey's rows mostly say all that its tables do.
-        let form = StandardForm::of(run.game()).game.to_string();
         let extent =
             if run.info().verdict.proved().is_some() { u64::MAX } else { run.heaps_computed() };
         if is_in_folder && gathered.new.get(&form).is_some_and(|entry| entry.row.extent() >= extent)
         {
             return Ok(());
         }
-        let entry = row_of_table(&mut run)?.map(|row| Entry::of(row, self.credit)).transpose()?;
+        let row = row_of_table(&mut run)?
+            .map(|row| Row { shortest_cousin: Some(stored.to_string()), ..row });
+        let entry = row.map(|row| Entry::of(row, self.credit)).transpose()?;
         let Some(mut entry) = entry.flatten() else { return Ok(()) };
         let about = |error: Error| error.about(file.display());
         gathered.known.agree_with(&entry).map_err(about)?;

@@ -1,7 +1,7 @@
 //! From the row of a game to that of its standard form, and back.
 
 use crate::error::Result;
-use crate::period::{Period, heaps_needed};
+use crate::period::Period;
 use crate::rules::{Game, Mask, StandardForm};
 use crate::run::Run;
 use crate::settings::Settings;
@@ -28,31 +28,21 @@ pub(super) fn to_standard(row: Row, form: &StandardForm) -> Row {
         cousin.len() < found.len() && Game::from_stored(cousin).is_ok_and(is_cousin)
     };
     let shortest_cousin = row.shortest_cousin.clone().filter(is_better).or(Some(found));
-    // A survey's bound is that of the standard form which it names. Any other is the game's own.
-    let excess = if row.standard_form.as_ref() == Some(&code) { 0 } else { shift };
-    let lower_bound = row.lower_bound.map(|bound| bound.saturating_sub(excess));
     let pending = Row { shortest_cousin, ..Row::pending(code.clone(), code, 0) };
     if row.status != Status::Proved && row.heaps_computed <= Some(shift) {
-        return Row { lower_bound, note: row.note, ..pending };
+        return Row { note: row.note, ..pending };
     }
     let zeros = rare_zeros(&row, form).len() as u64;
     // Without its mask, a count of rare heaps says nothing of a shifted game.
     let has_rare_heaps = shift == 0 || row.mask.is_some();
-    // A preperiod ends within the zeros only if the standard form has none.
-    let preperiod = row.preperiod.map(|heap| heap.saturating_sub(shift));
-    // The proof of a short period may have rested on those zeros.
-    let is_restated = shift > 0 && row.status == Status::Proved && form.game.splitting().is_none();
-    let needed =
-        row.period.zip(preperiod).filter(|_| is_restated).and_then(|(period, preperiod)| {
-            heaps_needed(&form.game, Period { period, preperiod, saltus: 0 })
-        });
+    // A survey's bound is that of the standard form which it names. Any other is the game's own.
+    let excess = if row.standard_form == pending.standard_form { 0 } else { shift };
     Row {
         game: pending.game,
-        preperiod,
-        lower_bound,
-        heaps_computed: row
-            .heaps_computed
-            .map(|heaps| heaps.saturating_sub(shift).max(needed.unwrap_or(0))),
+        // A preperiod ends within the zeros only if the standard form has none.
+        preperiod: row.preperiod.map(|heap| heap.saturating_sub(shift)),
+        lower_bound: row.lower_bound.map(|bound| bound.saturating_sub(excess)),
+        heaps_computed: row.heaps_computed.map(|heaps| heaps.saturating_sub(shift)),
         max_heap: row.max_heap.map(|heap| heap.saturating_sub(shift)),
         rare_heaps: row
             .rare_heaps

@@ -78,7 +78,7 @@ fn facts(about: &About, is_built_in: bool) -> [(&'static str, Option<String>); 1
         _ => source.into(),
     });
     let heaps = grouped(about.checked_heaps);
-    let claim = if about.period.is_some() { "period" } else { "bound" };
+    let claim = if about.status == "proved" { "period" } else { "bound" };
     let checked = match about.checked.as_deref() {
         None => "not yet by the independent checker".into(),
         Some("all") => format!("the {claim} in full, by the independent checker"),

@@ -133,7 +133,7 @@ fn one(path: &Path, game: Option<&Game>, global: &Global, out: &mut Out) -> Resu
     let time = HumanDuration(Duration::from_secs_f64(info.seconds));
     writeln!(out, "rate           {rate} heaps/s lately; {time} of work in all")?;
     if let Some(Outlook { day, month, slows }) = outlook {
-        let pace = if slows { "as heaps grow dearer" } else { "at this rate" };
+        let pace = if slows { "if a heap costs in proportion to its size" } else { "at this rate" };
         let room = if info.window.is_none() && (slows || !info.wants_window) {
             ", given room for every value"
         } else {

@@ -10,7 +10,7 @@ use super::store::Store;
 use super::window::Window;
 use crate::error::{Error, Result};
 use crate::period;
-use crate::rules::StandardForm;
+use crate::rules::{Game, StandardForm};
 use crate::table::{self, Encoder, Entry, Notes, Table, TableFile};
 use crate::tuning::{PACKED_BYTES, SMALL_DEPTH};
 
@@ -28,8 +28,8 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     run.store.check(run.store.len())?;
     let verdict = run.search(Some(last))?;
     let (game, settings) = (run.store.game().clone(), run.store.settings().clone());
-    let reached = standing(&run);
-    let may_replace = || {
+    let is_proved = run.is_proved();
+    let may_replace = |len: u64| {
         let old = TableFile::read(output)?;
         let cousin = old.game()?;
         if StandardForm::of(&cousin).game != StandardForm::of(&game).game {
@@ -38,16 +38,27 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
             return Err(refusal(output, "it is a table that is not packed"));
         }
         let old = Computation::new(Store::new(&cousin, &settings, Table::File(Box::new(old))))?;
-        if standing(&old) > reached { Err(refusal(output, "it has come further")) } else { Ok(()) }
+        if standing(&cousin, old.is_proved(), old.len()) > standing(&game, is_proved, len) {
+            Err(refusal(output, "it has come further"))
+        } else {
+            Ok(())
+        }
     };
     let notes = Notes { proved: proof_to_store(&verdict), is_packed: false, ..notes };
     let bound = answers::stored_lower_bound(&mut run, last)?;
 
     let Computation { store, kept, .. } = &mut run;
-    let write = |store: &mut Store, heaps, log, notes, journal: &[Entry<'_>]| {
+    // A window stores the values of fewer `heaps` than its `len`.
+    let write = |store: &mut Store, [heaps, len]: [u64; 2], log, notes, journal: &[Entry<'_>]| {
         let (width, rules) = (store.table().width(), game.to_string());
-        let mut new =
-            table::Successor::begin(output, &rules, width, log, may_replace, store.watch())?;
+        let mut new = table::Successor::begin(
+            output,
+            &rules,
+            width,
+            log,
+            || may_replace(len),
+            store.watch(),
+        )?;
         let mut next = 0;
         while next < heaps {
             store.pass("packing", next, heaps)?;
@@ -74,7 +85,7 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
                 if !full.log.0.is_empty() {
                     full.log.encode(&mut log);
                 }
-                return write(store, heaps, log.0, notes, &[]);
+                return write(store, [heaps; 2], log.0, notes, &[]);
             };
             folded = full.fold(store, start, true)?;
             &mut folded
@@ -86,12 +97,12 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     }
     let depth = if notes.depth > 0 { notes.depth } else { window.size().depth };
     let notes = Notes { depth, is_packed: true, proved: proof_to_store(window.verdict()), ..notes };
-    write(store, heaps, Vec::new(), notes, &window.journal())
+    write(store, [heaps, last + 1], Vec::new(), notes, &window.journal())
 }
 
 /// How far a run has come in its standard form. A proof counts for more than any number of heaps.
-fn standing(run: &Computation) -> (bool, u64) {
-    (run.is_proved(), run.len().saturating_sub(StandardForm::of(run.store.game()).shift))
+fn standing(game: &Game, is_proved: bool, len: u64) -> (bool, u64) {
+    (is_proved, len.saturating_sub(StandardForm::of(game).shift))
 }
 
 fn refusal(output: &Path, reason: &str) -> Error {

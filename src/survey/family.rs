@@ -97,6 +97,8 @@ pub(super) fn heaps_of_proof(game: &Game, verdict: &Verdict) -> Option<u64> {
     // A formula needs no heaps. Its row covers those that would prove it too, or else one period.
     let by_theorem = || (found.period < 1 << 62).then(|| heaps_needed(game, found)).flatten();
     let heaps = figure("lap_below").or_else(checked).or_else(by_theorem);
+    // The proof in a cousin's table may have counted its zeros among the heaps that it needs.
+    let heaps = heaps.max(game.splitting().is_none().then(by_theorem).flatten());
     Some(heaps.unwrap_or(found.preperiod + found.period))
 }
 

@@ -44,6 +44,7 @@ pub use list::GameList;
 pub(crate) use merge::merge;
 pub(crate) use other_tables::games_of_tables;
 pub use request::Survey;
+pub(crate) use row::BOUND_SLACK;
 pub use row::{Row, Status};
 pub(crate) use stored::{Stored, read_journal, read_json, row_of_table};
 pub(crate) use subsets::Longest;

@@ -12,6 +12,9 @@ pub(super) const UNFINISHED: &str = "unfinished";
 /// The opening of the note of a row that was there before its game failed.
 pub(super) const GOT_NO_FURTHER: &str = "got no further: ";
 
+/// A bound may rest on more heaps than its row has, by no more than the shift of a cousin.
+pub(crate) const BOUND_SLACK: u64 = 256;
+
 /// How far a survey got with a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -127,8 +130,6 @@ impl Row {
     fn refutation(&self, other: &Self) -> Option<String> {
         let period = |row: &Self| Some([row.period?, row.preperiod?, row.saltus.unwrap_or(0)]);
         let proof = |row: &Self| period(row).filter(|_| row.status == Status::Proved);
-        let goes_as_far =
-            other.heaps_computed.is_some() && self.heaps_computed >= other.heaps_computed;
         let words = |[period, preperiod, saltus]: [u64; 3]| match saltus {
             0 => format!("period {period} from heap {preperiod}"),
             _ => format!("period {period} from heap {preperiod} with saltus {saltus}"),
@@ -137,13 +138,16 @@ impl Row {
             return Some(format!("{} against {}", words(ours), words(theirs)));
         }
         // An apparent period holds for its own heaps, so no bound from those can pass it.
-        let holding = proof(self).or(period(self).filter(|_| goes_as_far));
+        let of_bound = other.heaps_computed.unwrap_or(u64::MAX).saturating_add(BOUND_SLACK);
+        let holding =
+            proof(self).or(period(self).filter(|_| self.heaps_computed >= Some(of_bound)));
         if let Some((ours, bound)) = holding.zip(other.lower_bound)
             && bound > ours[0].saturating_add(ours[1])
         {
             return Some(format!("{} against a lower bound of {bound}", words(ours)));
         }
         let heaps = other.heaps_computed?;
+        let goes_as_far = self.heaps_computed >= Some(heaps);
         // A figure can only grow, and only at a heap that the other row does not cover.
         let conflict = |what: &str, figures: fn(&Self) -> Option<(u64, u64)>| {
             let (ours, theirs) = (figures(self)?, figures(other)?);

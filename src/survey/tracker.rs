@@ -125,8 +125,10 @@ impl Tracker {
     /// About the longest that a timed survey may still take, with so many standard forms `done`.
     fn time_to_end(&self, done: usize) -> Option<Duration> {
         let by_games = locked(&self.debt).as_ref().map(|debt| {
-            let at_once = self.total.saturating_sub(done).clamp(1, debt.slots);
-            (debt.owed / at_once as u32).saturating_sub(debt.since.elapsed())
+            // A game's time cannot be shared among threads, so the last round may be nearly empty.
+            let games = self.total.saturating_sub(done).max(1);
+            let rounds = games.div_ceil(debt.slots);
+            (debt.owed / games as u32 * rounds as u32).saturating_sub(debt.since.elapsed())
         });
         by_games.into_iter().chain(self.time_left()).min()
     }

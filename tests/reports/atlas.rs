@@ -325,9 +325,22 @@ fn what_a_cousin_shows_is_true_of_its_standard_form() {
     for code in ["0.02", "0.03", "0.2", "0.22"] {
         common::stdout(&["run", code, "-n", "600", "--table", &folder.path(code)]);
     }
-    merged("@rows.csv @0.02 @0.03 @0.2 @0.22", &folder);
+    // The zeros of 0.006 sway its best mask.
+    common::stdout(&["run", "0.006", "-n", "13", "--table", &folder.path("0.006")]);
+    folder.write("zeros.csv", "game,status,heaps_computed,lower_bound,note\n0.06,none,1,1,hello\n");
+    merged("@rows.csv @zeros.csv @0.02 @0.03 @0.2 @0.22 @0.006", &folder);
     assert_eq!(about("0.137", &folder)["lower_bound"], 52 + 34);
     common::stdout(&["verify", "--survey", &folder.path("atlas.csv")]);
+}
+
+#[test]
+fn an_apparent_period_is_neither_checked_nor_at_odds_with_a_cousin() {
+    let folder = Folder::new();
+    table("0.07 --limit 48", &folder);
+    common::stdout(&["run", "0.137", "-n", "47", "--table", &folder.path("table")]);
+    merged("@table @survey.csv --check", &folder);
+    let said = common::stdout(&["about", "0.137", "--atlas", &folder.path("atlas.csv")]);
+    assert!(said.contains("apparent") && !said.contains("the period in full"), "{said}");
 }
 
 #[test]

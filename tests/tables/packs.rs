@@ -112,6 +112,9 @@ fn a_proof_does_not_replace_one_with_more_heaps() {
     }
     let said = crate::common::failure(2, &["pack", "--table", &short, "-o", &long]);
     assert!(said.contains("it has come further"), "{said}");
+    // A table too large to copy is cut to the heaps of its proof.
+    stdout(&["run", "0.137", "-n", "4e5", "--table", &short]);
+    crate::common::failure(2, &["pack", "--table", &short, "-o", &long]);
     let cousin = format!("{short}-cousin");
     stdout(&["run", "0.4", "-n", "1500", "--table", &cousin]);
     assert_eq!(json(&["pack", "--table", &long, "-o", &cousin])["last_heap"], 2000);

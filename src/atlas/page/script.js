@@ -72,7 +72,7 @@ function computed(row) {
     ["largest value", row.saltus ? null : largest(row.max_value, row.max_heap)],
     ["rare heaps", rare(row.rare_heaps, row.last_rare_heap)],
     ["score", row.solved || row.score == null ? null : `${row.score} (a heuristic)`],
-    ["checked", { all: `the ${row.period == null ? "bound" : "period"} in full`, part: share, null: "not yet" }[row.checked] ?? `${share}: ${row.checked}`],
+    ["checked", { all: `the ${row.solved ? "period" : "bound"} in full`, part: share, null: "not yet" }[row.checked] ?? `${share}: ${row.checked}`],
     ["source", row.source + (row.solved && row.source === row.published_by ? "; proved again here" : "")],
     ["note", row.note],
   );
