@@ -108,19 +108,20 @@ check_new_periods() {
     if (($(wc -l <"$survey/new.csv") > 1)); then
         sprague atlas "$survey/new.csv" --check --into "$atlas"
     fi
-    show "$survey/survey.csv" game --status proved --where "heaps_computed>=$FULL" >"$WORK/long"
-    while read -r game; do
-        # The log has the core-seconds of each share that is done.
-        log=$survey/checked-$game table=$OUT/$game.sprague
-        [[ -f $table ]] || table=$survey/work/$game.sprague
-        touch "$log"
+    # A log has the core-seconds of each share that is done.
+    show "$survey/survey.csv" game --status proved --where "heaps_computed>=$FULL" |
+        while read -r game; do touch "$WORK/checked-$game"; done
+    for log in "$WORK"/checked-*; do
+        for table in {"$OUT","$survey/work","$tables"}/"${log##*/checked-}.sprague"; do
+            [[ ! -f $table ]] || break
+        done
         while share=$(awk -v time="$CHECK" '{ sum += $1 } END { if (sum < time) print NR + 1 }' "$log") &&
             ((${share:-0} && share <= SHARES)); do
             started=$SECONDS
             sprague atlas "$table" --check --shard "$share/$SHARES" --into "$atlas"
             echo $(((SECONDS - started) * THREADS)) >>"$log"
         done
-    done <"$WORK/long"
+    done
 }
 
 add_scores() {

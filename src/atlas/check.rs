@@ -43,6 +43,15 @@ impl Cover {
         let share = |word: &str| word.parse().ok().filter(|share| (1..=of).contains(share));
         Some(Self::Shares { done: done.split(' ').map(share).collect::<Option<_>>()?, of, table })
     }
+
+    /// Whether both are shares, and do not fit together.
+    pub fn is_at_odds_with(&self, other: &Self) -> bool {
+        let cut = |cover: &Self| match *cover {
+            Self::Shares { of, table, .. } => Some((of, table)),
+            _ => None,
+        };
+        cut(self).zip(cut(other)).is_some_and(|(ours, theirs)| ours != theirs)
+    }
 }
 
 impl Check {

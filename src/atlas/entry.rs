@@ -255,12 +255,10 @@ impl Entry {
         let names = [&old.row.shortest_cousin, &new.row.shortest_cousin].into_iter().flatten();
         self.row.shortest_cousin = names.min_by_key(|name| name.len()).cloned();
 
-        let claim =
-            |row: &Row| (row.extent(), row.period, row.preperiod, row.saltus, row.lower_bound);
-        let still = |check: Check, row: &Row| {
-            if claim(row) == claim(&self.row) { check } else { check.outgrown() }
-        };
-        self.check = still(old.check, &old.row).and(still(new.check, &new.row));
+        let still =
+            |check: Check, claim| if claim == self.claim() { check } else { check.outgrown() };
+        self.check =
+            still(old.check.clone(), old.claim()).and(still(new.check.clone(), new.claim()));
         self.score = new.score.or(old.score);
         self.oeis.extend(new.oeis);
         if new.published.as_ref().map(Published::reach)
@@ -269,6 +267,12 @@ impl Entry {
             self.published = new.published;
         }
         self.credit_the_publisher();
+    }
+
+    /// The figures that a check speaks for.
+    pub fn claim(&self) -> [Option<u64>; 5] {
+        let row = &self.row;
+        [Some(row.extent()), row.period, row.preperiod, row.saltus, row.lower_bound]
     }
 
     /// A period that was published is its publisher's, whoever has proved it again.

@@ -200,6 +200,15 @@ impl Merge<'_> {
         let about = |error: Error| error.about(file.display());
         gathered.known.agree_with(&entry).map_err(about)?;
         if let Some(shard) = self.check {
+            let (done, of, table) = ([shard.index()].into(), shard.count(), run.name_of_shares()?);
+            let share = Cover::Shares { done, of, table };
+            let old = gathered.known.get(&form).filter(|old| old.claim() == entry.claim());
+            if let Some(old) = old.filter(|old| of > 1 && old.check.cover.is_at_odds_with(&share)) {
+                return Err(about(Error::input(format!(
+                    "this share would not add up with the `{}` that {form} has; finish those, or empty its cell `checked`",
+                    old.check.words().unwrap_or_default()
+                ))));
+            }
             let verified = run.verify_share(shard)?;
             if let Some(fault) = verified.fault {
                 return Err(Error::damaged(file, fault.problem));
@@ -211,9 +220,7 @@ impl Merge<'_> {
             let cover = match shard.count() {
                 1 if is_confirmed => Cover::All,
                 1 => Cover::Part,
-                of => {
-                    Cover::Shares { done: [shard.index()].into(), of, table: run.name_of_shares() }
-                }
+                _ => share,
             };
             entry.check = Check { heaps: verified.heaps_recomputed, cover };
         }

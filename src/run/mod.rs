@@ -145,7 +145,7 @@ impl Run {
     ///
     /// # Errors
     /// If `table` cannot be read or needs every value, or if a file is at `output` that is not a
-    /// packed table of the same game which has come no further.
+    /// small or packed table, of the same game or a cousin, which has come no further.
     pub fn pack(
         table: impl AsRef<Path>,
         output: impl AsRef<Path>,
@@ -510,10 +510,9 @@ impl Run {
     }
 
     /// A number that two runs have in common if their shares are cut alike, and so add up.
-    pub(crate) fn name_of_shares(&self) -> Option<u32> {
-        let mut name = crc32fast::Hasher::new_with_initial(self.0.store.table().file()?.checksum());
-        name.update(env!("CARGO_PKG_VERSION").as_bytes());
-        Some(name.finalize())
+    pub(crate) fn name_of_shares(&self) -> Result<Option<u32>> {
+        let (file, watch) = (self.0.store.table().file(), self.0.store.watch());
+        file.map(|file| file.checksum(env!("CARGO_PKG_VERSION"), watch)).transpose()
     }
 
     /// One share of the check, which also answers questions about the values.

@@ -49,7 +49,7 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
 
     let Computation { store, kept, .. } = &mut run;
     // A window stores the values of fewer `heaps` than its `len`.
-    let write = |store: &mut Store, [heaps, len]: [u64; 2], log, notes, journal: &[Entry<'_>]| {
+    let write = |store: &mut Store, heaps, len, log, notes, journal: &[Entry<'_>]| {
         let (width, rules) = (store.table().width(), game.to_string());
         let mut new = table::Successor::begin(
             output,
@@ -85,7 +85,7 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
                 if !full.log.0.is_empty() {
                     full.log.encode(&mut log);
                 }
-                return write(store, [heaps; 2], log.0, notes, &[]);
+                return write(store, heaps, heaps, log.0, notes, &[]);
             };
             folded = full.fold(store, start, true)?;
             &mut folded
@@ -97,7 +97,7 @@ pub(super) fn pack(mut run: Computation, output: &Path) -> Result<()> {
     }
     let depth = if notes.depth > 0 { notes.depth } else { window.size().depth };
     let notes = Notes { depth, is_packed: true, proved: proof_to_store(window.verdict()), ..notes };
-    write(store, [heaps, last + 1], Vec::new(), notes, &window.journal())
+    write(store, heaps, last + 1, Vec::new(), notes, &window.journal())
 }
 
 /// How far a run has come in its standard form. A proof counts for more than any number of heaps.

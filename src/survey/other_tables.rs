@@ -16,6 +16,7 @@ use crate::rules::{Game, StandardForm};
 use crate::run::Run;
 use crate::settings::Settings;
 use crate::table::TableFile;
+use crate::watch::Progress;
 
 fn is_table(name: &str) -> bool {
     name.ends_with(".sprague")
@@ -56,7 +57,7 @@ pub(super) fn take_up(
 ) -> Result<()> {
     let forms: FxHashSet<&Game> = jobs.iter().map(|job| &job.standard).collect();
     let take = |table: &Path| {
-        let file = TableFile::read(table)?;
+        let mut file = TableFile::read(table)?;
         let form = StandardForm::of(&file.game()?).game;
         if !forms.contains(&form) {
             return Ok(());
@@ -67,6 +68,12 @@ pub(super) fn take_up(
         let is_behind = || Ok::<_, Error>(!own.exists() || reach(&own)? < offered);
         if !is_behind()? {
             return Ok(());
+        }
+        if own.exists() {
+            let (heaps, watch) = (file.len(), settings.watch());
+            file.check(heaps, |done| {
+                watch.look(Progress::heaps(done, "checking a table").of(heaps))
+            })?;
         }
         let overtaken = || Error::table(&own, "another run has taken this table further");
         file.copy_to(&own, || is_behind()?.then_some(()).ok_or_else(overtaken), settings.watch())

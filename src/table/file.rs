@@ -226,8 +226,15 @@ impl TableFile {
         self.header.end()
     }
 
-    pub fn checksum(&self) -> u32 {
-        self.committed.checksum()
+    /// A checksum of all that counts in the file, and of a `label`.
+    pub fn checksum(&self, label: &str, watch: &Watch) -> Result<u32> {
+        let mut sum = crc32fast::Hasher::new_with_initial(self.committed.checksum());
+        sum.update(label.as_bytes());
+        self.read_journal(watch, |entry| {
+            sum.update(entry);
+            Ok(())
+        })?;
+        Ok(sum.finalize())
     }
 
     pub fn journal_bytes(&self) -> u64 {

@@ -162,7 +162,7 @@ impl Header {
         bytes
     }
 
-    /// Its own checksum, which tells it from other checkpoints and other tables.
+    /// The checksum that it ends with. That of all its bytes would be the same for every header.
     pub fn checksum(&self) -> u32 {
         u32_at(&self.encode(), CRC)
     }

@@ -374,7 +374,12 @@ fn the_shares_of_two_tables_do_not_add_up() {
     common::stdout(&words("run 0.16 --window --depth 64", &["--table", &whole]));
     common::stdout(&["pack", "--table", &whole, "-o", &packed]);
     merged("@whole --check --shard 2/2", &folder);
-    assert!(merged("@packed --check --shard 1/2", &folder).contains(" of 2 in table "));
+    for other in ["@packed --check --shard 1/2", "@whole --check --shard 1/3"] {
+        assert!(merge(other, &folder).stderr.contains("would not add up"), "{other}");
+    }
+    assert_eq!(about("0.16", &folder)["checked"].as_str().unwrap()[..13], *"shares 2 of 2");
+    merged("@whole --check --shard 1/2", &folder);
+    assert_eq!(about("0.16", &folder)["checked"], "all");
 }
 
 #[test]

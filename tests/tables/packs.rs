@@ -129,6 +129,22 @@ fn a_survey_says_that_a_folder_has_no_table_to_go_on_from() {
 }
 
 #[test]
+fn a_damaged_table_does_not_take_the_place_of_a_surveys_own() {
+    let [(_a, offered), (_b, out)] = [(); 2].map(|()| scratch());
+    stdout(&["survey", "0.37", "-n", "1e5", "-o", &out]);
+    let own = format!("{out}/work/0.37.sprague");
+    let before = fs::read(&own).unwrap();
+    stdout(&["run", "0.37", "-n", "4e5", "--table", &offered]);
+    let mut bytes = fs::read(&offered).unwrap();
+    bytes[50_000] ^= 1;
+    fs::write(&offered, bytes).unwrap();
+    let ended =
+        crate::common::call(&["survey", "0.37", "-n", "1e5", "--tables", &offered, "-o", &out]);
+    assert!(ended.stderr.contains("not taking up"), "{}", ended.stderr);
+    assert!(fs::read(&own).unwrap() == before);
+}
+
+#[test]
 fn damage_to_a_packed_table_is_found_and_mended() {
     let (_folder, path) = scratch();
     stdout(&["run", "0.106", "-n", "2e5", "--table", &path, "--window", "--depth", "2e4"]);

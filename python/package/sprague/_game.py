@@ -34,7 +34,8 @@ def pack(
 ) -> None:
     """Writes `table` to `output` as a small table, which can still be checked and taken further.
 
-    An existing `output` must be a packed table of the same game that has come no further.
+    An existing `output` must be a small or packed table, of the same game or a cousin, that has
+    come no further.
     """
     _native.pack(full_path(table), full_path(output), limits(time, progress))
 
