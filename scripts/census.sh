@@ -13,8 +13,8 @@
 # | 3    | under 500 rare heaps         | 2^23      |
 # | 4    | at most 128 rare heaps       | 2^28      |
 # | 5    | a score under 80             | 5e9       |
-# | 6    | a score under 60             | 5e10      |
-# | 7    | the LIKELY lowest scores     | 2e11      |
+# | 6    | a score under LIKELY         | 5e10      |
+# | 7    | the same                     | 2e11      |
 # | 8    | the three lowest scores      | none      |
 #
 # The variables below are its settings. Times are by the clock, so leave it THREADS free cores.
@@ -25,7 +25,7 @@ cd "$(dirname "$0")/.."
 : "${GAMES:=0.????? 4.?????}"
 : "${LIMITS:=2^16 2^20 2^23 2^28 5e9 5e10 2e11}"
 : "${FROM:=1}" "${TO:=8}" # the first and the last tier to run
-: "${LIKELY:=10}" "${KEPT:=20}"
+: "${LIKELY:=60}" "${KEPT:=20}"
 : "${CAP:=4h}"            # the most for one game in tiers 1 to 6, should its rare heaps come back
 : "${HUNT:=36000}"        # the core-seconds of tiers 7 and 8 together; raise it to hunt on
 : "${SLICE:=1800}"        # the core-seconds of one slice of them
@@ -186,12 +186,12 @@ compute() {
     fi
 }
 
-# hunt COUNT: gives the rest of HUNT to the COUNT likeliest games, until they have nothing left to do.
+# hunt COMMAND...: gives the rest of HUNT to the games that the command lists, until they have nothing left to do.
 hunt() {
     local rest before=$((HUNT + 1))
     while rest=$((HUNT - $(cat "$hunted"))) && ((0 < rest && rest < before)); do
         before=$rest
-        likeliest "$1" | ours | unfinished "${limit:-2^62}" >"$WORK/list"
+        "$@" | ours | unfinished "${limit:-2^62}" >"$WORK/list"
         compute ${limit:+--limit "$limit"} --total-time "$(((rest < SLICE ? rest : SLICE) * 1000 / THREADS))ms"
         # A survey's time counts over all its runs, so each slice has a new one.
         cat "$survey"/times-*.csv /dev/null |
@@ -226,7 +226,7 @@ if [[ -n $(show "$atlas" game --status proved --where checked= --where "heaps_co
         --format csv >"$WORK/unchecked.csv"
     sprague atlas "$WORK/unchecked.csv" --check --into "$atlas"
 fi
-conditions=('' 'rare_heaps<2000' 'rare_heaps<500' 'rare_heaps<=128' 'score<80' 'score<60')
+conditions=('' 'rare_heaps<2000' 'rare_heaps<500' 'rare_heaps<=128' 'score<80' "score<$LIKELY")
 for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
     limit=${limits[tier - 1]:-} survey=$WORK/tier-$tier
     case $tier in
@@ -234,8 +234,8 @@ for ((tier = FROM; tier <= TO && tier <= 8; tier++)); do
         unfinished "$limit" <"$WORK/forms" >"$WORK/list"
         compute --limit "$limit" --time "$CAP"
         ;;
-    7) hunt "$LIKELY" ;;
-    8) hunt 3 ;;
+    7) hunt open_games --where "score<$LIKELY" ;;
+    8) hunt likeliest 3 ;;
     *)
         { open_games --where "${conditions[tier - 1]}" && apparent_games; } | sort -u | ours | unfinished "$limit" >"$WORK/list"
         compute --limit "$limit" --time "$CAP"

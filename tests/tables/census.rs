@@ -14,6 +14,7 @@ fn census(out: &str, work: &str, limits: &str, to: &str) -> String {
         ("GAMES", "0.106 0.16 0.356 0.07 0.137"),
         ("LIMITS", limits),
         ("TO", to),
+        ("LIKELY", "70"),
         ("HUNT", "1"),
         ("LONG", "1e5"),
         ("FULL", "1e5"),
