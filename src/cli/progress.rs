@@ -143,7 +143,10 @@ impl Pace {
 
     /// `60,000 heaps, 1,000/s, 20 minutes left (sparse)`
     fn describe(&self, progress: Progress<'_>) -> String {
-        let mut line = format!("{} {}", grouped(progress.done), progress.unit);
+        // A run's last heap is only a limit, and is often far beyond where it ends.
+        let total = progress.total.filter(|_| progress.unit != "heaps");
+        let total = total.map_or(String::new(), |total| format!(" of {}", grouped(total)));
+        let mut line = format!("{}{total} {}", grouped(progress.done), progress.unit);
         if let Some(rate) = self.rate.filter(|&rate| rate >= 1.0) {
             line += &format!(", {}/s", grouped(rate as u64));
         }
@@ -198,6 +201,9 @@ mod tests {
 
         let time_left = Some(Duration::from_secs(7200));
         let survey = Progress { time_left, ..Progress::new(3, "standard forms", "").of(4) };
-        assert!(pace.describe(survey).ends_with("at most 2 hours left"));
+        let line = pace.describe(survey);
+        assert!(
+            line.starts_with("3 of 4 standard forms") && line.ends_with("at most 2 hours left")
+        );
     }
 }
