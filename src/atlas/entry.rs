@@ -124,6 +124,9 @@ impl Entry {
             && row.lower_bound > row.heaps_computed.map(|heaps| heaps.saturating_add(BOUND_SLACK))
         {
             return Err(refusal(&"its row lacks the heaps that its lower bound would need"));
+        } else if row.status != Status::Proved && row.heaps_computed.is_none() && row.needs_heaps()
+        {
+            return Err(refusal(&"its row lacks the heaps that its figures describe"));
         } else if row.status == Status::Proved
             && game.splitting().is_some()
             && row.heaps_computed.is_some_and(|heaps| Some(heaps) < row.period.max(row.preperiod))

@@ -108,6 +108,24 @@ impl Row {
         self.game.starts_with("sub:")
     }
 
+    pub(super) fn has_period(&self) -> bool {
+        matches!(self.status, Status::Proved | Status::Apparent)
+            || self.period.or(self.preperiod).is_some()
+    }
+
+    pub(super) fn has_mask(&self) -> bool {
+        self.mask.or(self.rare_heaps).or(self.last_rare_heap).is_some()
+    }
+
+    pub(super) fn has_statistics(&self) -> bool {
+        self.max_value.or(self.max_heap).is_some() || self.has_mask()
+    }
+
+    /// Whether it has figures that hold only for some number of heaps.
+    pub(crate) fn needs_heaps(&self) -> bool {
+        self.has_statistics() || self.has_period() && self.status != Status::Proved
+    }
+
     /// The number of heaps that the row speaks for. A proof speaks for all.
     pub(crate) fn extent(&self) -> u64 {
         if self.status == Status::Proved { u64::MAX } else { self.heaps_computed.unwrap_or(0) }

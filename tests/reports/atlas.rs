@@ -198,7 +198,9 @@ fn a_contradiction_or_a_bad_row_changes_nothing() {
         ("#N/A,none,,,9,,,", 2, "it has no game"),
         ("0.77,proved,12,,,,,", 2, "lacks the period"),
         ("0.77,none,12,71,,,,", 2, "not the status"),
-        ("0.6,none,,,900,90000,,", 2, "lacks the heaps"),
+        ("0.6,none,,,900,90000,,", 2, "lacks the heaps that its lower bound"),
+        ("0.16,none,,,,,23,229790", 2, "lacks the heaps that its figures describe"),
+        ("0.16,apparent,7,100,,,,", 2, "lacks the heaps that its figures describe"),
         (
             "0.106,proved,3.28226E+11,4.65384E+11,,,,",
             2,

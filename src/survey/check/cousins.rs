@@ -66,8 +66,7 @@ impl Cousin {
         if is_vast || row.has_period() && (period.unwrap_or(0) == 0 || preperiod.is_none()) {
             return Err(fails("it states no possible period or bound".into()));
         }
-        let needs_heaps = row.has_statistics() || row.has_period() && row.status != Status::Proved;
-        if needs_heaps && heaps_computed <= Some(shift) {
+        if row.needs_heaps() && heaps_computed <= Some(shift) {
             return Err(fails("it has figures, but no heaps that they could describe".into()));
         }
         Ok((Self { place, row, game, shift }, standard))

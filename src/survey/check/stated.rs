@@ -9,7 +9,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::rules::{Game, StandardForm};
 use crate::survey::csv_rows::CsvRows;
 use crate::survey::json;
-use crate::survey::row::{Row, Status};
+use crate::survey::row::Row;
 use crate::survey::rows::Rows;
 use crate::survey::subsets::Longest;
 use crate::watch::Watch;
@@ -17,21 +17,7 @@ use crate::watch::Watch;
 /// The bytes of a row that names a set from a large file four times.
 const LONGEST_LINE: usize = 1 << 22;
 
-/// What a row leaves out, it does not claim.
 impl Row {
-    pub(super) fn has_period(&self) -> bool {
-        matches!(self.status, Status::Proved | Status::Apparent)
-            || self.period.or(self.preperiod).is_some()
-    }
-
-    pub(super) fn has_mask(&self) -> bool {
-        self.mask.or(self.rare_heaps).or(self.last_rare_heap).is_some()
-    }
-
-    pub(super) fn has_statistics(&self) -> bool {
-        self.max_value.or(self.max_heap).is_some() || self.has_mask()
-    }
-
     /// Whether the row has no more than a survey writes before it comes to the game.
     pub(super) fn says_nothing(&self) -> bool {
         let form_of = |code: &str| Game::from_stored(code).ok().map(|game| StandardForm::of(&game));
