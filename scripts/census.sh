@@ -74,8 +74,9 @@ apparent_games() {
     fi
 }
 
+# A score says nothing of a game that has since had a late rare heap.
 likeliest() {
-    open_games --where 'score>=0' --sort score --top "$1"
+    open_games --where 'score>=0' --where 'last_rare_heap<2^19' --sort score --top "$1"
 }
 
 # unfinished LIMIT: those of the games on standard input that the atlas has neither solved nor past LIMIT.
