@@ -46,6 +46,8 @@ pub(super) struct Crew<'a> {
     /// The heaps in the whole check.
     heaps: u64,
     pub recomputed: AtomicU64,
+    /// The heaps of other shares, which the last one goes through to count their values.
+    pub skimmed: AtomicU64,
     pub undecided: AtomicU64,
     pub snapshots: AtomicU64,
     first_fault: AtomicUsize,
@@ -62,6 +64,7 @@ impl<'a> Crew<'a> {
             threads,
             heaps,
             recomputed: 0.into(),
+            skimmed: 0.into(),
             undecided: 0.into(),
             snapshots: 0.into(),
             first_fault: usize::MAX.into(),
@@ -94,12 +97,20 @@ impl<'a> Crew<'a> {
         let now = self.started.elapsed().as_millis() as u64;
         if now >= self.next_look.load(Relaxed) {
             self.next_look.store(now + LOOK_EVERY, Relaxed);
-            let share = self.heaps.div_ceil(self.shard.count().into());
-            let done = self.recomputed.load(Relaxed).min(share);
-            let looked = self.watch.look(Progress::heaps(done, "checking").of(share));
-            looked.inspect_err(|_| self.is_cut.store(true, Relaxed))?;
+            self.watch.look(self.progress()).inspect_err(|_| self.is_cut.store(true, Relaxed))?;
         }
         Ok(())
+    }
+
+    fn progress(&self) -> Progress<'static> {
+        let share = self.heaps.div_ceil(self.shard.count().into());
+        let done = self.recomputed.load(Relaxed).min(share);
+        let progress = Progress::heaps(done, "checking").of(share);
+        match self.skimmed.load(Relaxed) {
+            0 => progress,
+            // Skimming may take most of the time, so the rate of checking foretells nothing.
+            skimmed => progress.in_pass((done + skimmed).min(self.heaps), self.heaps),
+        }
     }
 
     pub fn count(&self, heaps: usize) {
@@ -147,5 +158,21 @@ impl<'a> Crew<'a> {
             Halt::Moot => (2, 0),
         });
         first.map_or(Ok(()), Err)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_that_skims_shows_its_way_through_all_heaps() {
+        let watch = Watch::default();
+        let crew = Crew::new(&watch, Shard::new(4, 4).unwrap(), 1, 1000);
+        let pass = || crew.progress().pass.map(|pass| (pass.done, pass.total));
+        crew.count(100);
+        assert_eq!(pass(), None);
+        crew.skimmed.store(500, Relaxed);
+        assert_eq!((crew.progress().done, pass()), (100, Some((600, 1000))));
     }
 }

@@ -176,6 +176,8 @@ impl Checker<'_> {
                 })?;
                 records.check(walk.base, &walk.values, heaps.clone(), crew)?;
                 crew.count(heaps.len() - undecided);
+            } else {
+                crew.skimmed.fetch_add(heaps.len() as u64, Relaxed);
             }
             counter.add(heaps.start, &walk.values[heaps.start - walk.base..])?;
         }
