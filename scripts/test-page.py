@@ -194,6 +194,7 @@ def main() -> None:
             ]:
                 browser.open(PAGE, game, width, scheme)
                 assert browser.run("document.documentElement.scrollWidth") <= width, name
+                assert browser.run("$('wide').hidden") == name.startswith("desktop"), name
                 for number, top in enumerate(["html", "#plot-title", "#table-title"], 1):
                     browser.photograph(shots / f"{name}-{number}.png", top)
             browser.open(PAGE)
