@@ -18,13 +18,13 @@ const CALLS: &[(&str, i32, i32)] = &[
     ("values sub:squares -n 1e10 --heaps-with 0", 2, 2),
     ("values sub:squares -n 1e9 --remoteness", 2, 2),
     ("values kayles -n 1e15 --format npy", 2, 2),
-    ("period 0.06", 0, 0),
+    ("period 0.06", 0, 2),
     ("period sub:1,3000001,7000003 --outcomes", 0, 2),
     ("about 0.6", 0, 0),
     ("identify 0", 2, 2),
     ("atlas --built-in --into atlas.csv", 2, 2),
     ("stats 0.06 -n 1e9", 2, 2),
-    ("run 0.06 -n 1e9 --table new", 0, 0),
+    ("run 0.06 -n 1e9 --table new", 0, 2),
     ("info --table table", 0, 0),
     ("pack --table table -o packed", 0, 0),
     ("verify --table table", 2, 0),
@@ -34,7 +34,7 @@ const CALLS: &[(&str, i32, i32)] = &[
     ("play kayles 1e18 --max-moves 1e7", 2, 2),
     ("play 0.6 200 --misere", 2, 2),
     ("graph moves.txt", 2, 2),
-    ("survey 0.06 --limit 1e9 --out one", 0, 0),
+    ("survey 0.06 --limit 1e9 --out one", 0, 2),
     ("survey 0.????? 4.????? --total-time 1ms --out family", 2, 2),
     ("survey subsets:1..16 --total-time 1ms --out subsets", 2, 2),
     ("score 0.106", 2, 2),
@@ -132,13 +132,12 @@ fn every_command_keeps_within_its_memory() {
     const BUDGET: u64 = 5_000_000;
     const ALLOWED: u64 = BUDGET * 12 / 10 + 5_000_000;
     let (folder, mut wrong) = (inputs(), String::new());
-    for &(words, _, code) in CALLS {
-        // These exit otherwise if a slow machine runs out of time first.
-        let is_timeless =
-            ["verify --table", "genus", "quotient"].iter().any(|w| words.starts_with(w));
-        let time = if is_timeless { "--time=1h" } else { "--time=1.5s" };
+    for &(words, timed_out, code) in CALLS {
+        // The clock may race the budget only where either gives the same exit code.
+        let time = if timed_out == code && code != 0 { "--time=1.5s" } else { "--time=1h" };
         let ended = call(folder.path(), words, &[&format!("--memory={BUDGET}B"), time]);
-        if ended.code != Some(code) || ended.peak_bytes > ALLOWED {
+        let is_advised = code == 0 || ["memory", "time"].iter().any(|w| ended.stderr.contains(w));
+        if ended.code != Some(code) || ended.peak_bytes > ALLOWED || !is_advised {
             let Ended { code, stderr, peak_bytes } = ended;
             wrong += &format!("\n{words}: exit {code:?} with {peak_bytes} bytes, {stderr}");
         }
